@@ -116,7 +116,11 @@ export class SourceFiles {
     }
     const entries = dirents.map((dirent): FolderEntry => {
       const path = folder === "" ? dirent.name : `${folder}/${dirent.name}`;
-      return { name: dirent.name, path, isFolder: dirent.isSymbolicLink() ? this.leadsToFolder(path) : dirent.isDirectory() };
+      return {
+        name: dirent.name,
+        path,
+        isFolder: dirent.isSymbolicLink() ? this.leadsToFolder(path) : dirent.isDirectory(),
+      };
     });
     return entries.sort((a, b) => (a.name < b.name ? -1 : 1));
   }
@@ -146,7 +150,8 @@ export class SourceFiles {
 
   private failUnlessAbsent(path: string, error: unknown): undefined {
     if (isAbsent(error)) return undefined;
-    if (codeOf(error) === "ELOOP") return this.fail(path, "This symbolic link leads back to itself. Repair or remove it.");
+    if (codeOf(error) === "ELOOP")
+      return this.fail(path, "This symbolic link leads back to itself. Repair or remove it.");
     return this.fail(path, `This cannot be read (${codeOf(error) || messageOf(error)}). Check its permissions.`);
   }
 
@@ -161,6 +166,8 @@ function digestOfBytes(bytes: Uint8Array | undefined): string {
 }
 
 function digestOfListing(entries: FolderEntry[]): string {
-  const names = entries.filter(({ name }) => name !== ".spine").map(({ name, isFolder }) => `${name}${isFolder ? "/" : "|"}`);
+  const names = entries
+    .filter(({ name }) => name !== ".spine")
+    .map(({ name, isFolder }) => `${name}${isFolder ? "/" : "|"}`);
   return hash("sha1", names.join(""), "base64");
 }

@@ -184,3 +184,8 @@ export interface Reading {
   problems: Problem[];
   deliverables?: Deliverable[];
 }
+
+/** `file:line`, or the file alone for a database row. */
+export function place({ file, line }: Pick<SourceItem, "file" | "line">): string {
+  return line === null ? file : `${file}:${line}`;
+}

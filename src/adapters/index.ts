@@ -1,0 +1,12 @@
+import type { Surface } from "../core/item.ts";
+import type { Adapter } from "./adapter.ts";
+
+interface Registration {
+  load(): Promise<{ read: Adapter }>;
+  /** Whether it sees the disk only through `list`, `find` and `text`, so that its reading can be kept until those change. */
+  cacheable?: true;
+}
+
+export const ADAPTERS: Readonly<Partial<Record<Surface, Registration>>> = {
+  "command-centre": { load: () => import("./command-centre/index.ts") },
+};

@@ -1,0 +1,27 @@
+import { randomInt } from "node:crypto";
+
+// Crockford's base 32: no letter that can be mistaken for a digit.
+const ALPHABET = "0123456789ABCDEFGHJKMNPQRSTVWXYZ";
+const ID_SPACE = 32 ** 6;
+// Odd, so the sequence visits every id once. Wide enough that a typo is rarely another task, and
+// narrow enough that an import's ids ascend, which keeps index writes sequential.
+const STRIDE = 9973;
+const FIRST_ID = 0x0a3c5e71;
+
+function encode(prefix: string, value: number): string {
+  const digit = (place: number): string => ALPHABET.charAt((value >>> (5 * place)) & 31);
+  return [prefix, "-", digit(5), digit(4), digit(3), digit(2), digit(1), digit(0)].join("");
+}
+
+/** The id of the nth imported task: the same in a dry run and in the import that follows it. */
+export function importedTaskId(ordinal: number): string {
+  return encode("T", (FIRST_ID + ordinal * STRIDE) % ID_SPACE);
+}
+
+/** A random id such as T-7K3M9Q, so that work done by hand never shifts the ids of a planned import. */
+export function randomId(prefix: "T" | "S" | "R", isTaken: (id: string) => boolean): string {
+  for (;;) {
+    const id = encode(prefix, randomInt(ID_SPACE));
+    if (!isTaken(id)) return id;
+  }
+}

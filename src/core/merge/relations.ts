@@ -1,0 +1,71 @@
+import { cycleClosers, type Edge } from "../graph.ts";
+import type { LinkType, Problem } from "../item.ts";
+import type { Link } from "../task.ts";
+import type { Entry } from "./entry.ts";
+import type { Identified } from "./identify.ts";
+import type { StoreView } from "./view.ts";
+
+type Proposal = Edge & { entry: Entry };
+
+function addLink(entry: Entry, type: LinkType, other: Entry): void {
+  if (type === "blocks") addLink(other, "blocked_by", entry);
+  else if (type === "parent_child") other.parent ??= entry.task as string;
+  else if (entry.links) entry.links.push({ linkType: type, toTask: other.task as string });
+  else entry.links = [{ linkType: type, toTask: other.task as string }];
+}
+
+/** Turns the keys in items' parents and links into task ids. What would close a cycle is left out, with a warning. */
+export function resolveRelations(surfaces: Identified[], view: StoreView): Problem[] {
+  for (const { entries, byKey } of surfaces) {
+    const otherTask = (entry: Entry, key: string | undefined): Entry | undefined => {
+      const other = key === undefined ? undefined : byKey.get(key);
+      return entry.task && other?.task && other.task !== entry.task ? other : undefined;
+    };
+    for (const entry of entries) {
+      entry.parent = otherTask(entry, entry.item.parent)?.task ?? entry.parent;
+      for (const { type, key } of entry.item.links ?? []) {
+        const other = otherTask(entry, key);
+        if (other) addLink(entry, type, other);
+      }
+    }
+  }
+
+  const parents: Proposal[] = [];
+  const dependencies: (Proposal & { link: Link })[] = [];
+  for (const { entries } of surfaces) {
+    for (const entry of entries) {
+      const from = entry.task as string;
+      if (entry.parent) parents.push({ from, to: entry.parent, entry });
+      for (const link of entry.links ?? [])
+        if (link.linkType === "blocked_by") dependencies.push({ from, to: link.toTask, entry, link });
+    }
+  }
+  const problems: Problem[] = [];
+  for (const [{ entry }, cycle] of closers(view.parents, parents)) {
+    entry.parent = undefined;
+    problems.push(cycleWarning(entry, "parent", cycle));
+  }
+  for (const [{ entry, link }, cycle] of closers(view.dependencies, dependencies)) {
+    entry.links = entry.links?.filter((kept) => kept !== link);
+    problems.push(cycleWarning(entry, "dependency", cycle));
+  }
+  return problems;
+}
+
+function closers<Proposed extends Proposal>(
+  load: () => [string, string][],
+  proposed: Proposed[],
+): Map<Proposed, string> {
+  if (proposed.length === 0) return new Map();
+  const existing = load().map(([from, to]) => ({ from, to }));
+  const stored = new Set(existing.map(({ from, to }) => `${from} ${to}`));
+  return cycleClosers(
+    existing,
+    stored.size === 0 ? proposed : proposed.filter(({ from, to }) => !stored.has(`${from} ${to}`)),
+  );
+}
+
+function cycleWarning({ item }: Entry, relation: string, cycle: string): Problem {
+  const message = `A ${relation} of "${item.title}" was left out, since it would form a cycle: ${cycle}. Correct it in the source.`;
+  return { severity: "warning", surface: item.surface, file: item.file, line: item.line, message };
+}

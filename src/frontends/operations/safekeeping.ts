@@ -1,0 +1,1 @@
+export const SAFEKEEPING = [] as const;

@@ -1,0 +1,30 @@
+import { type Problem, place } from "../../core/item.ts";
+
+export const TASK_ID = { type: "string", about: "The task's id", required: true, positional: true } as const;
+export const VERBOSE = { type: "boolean", about: "Show everything, not one screen", callers: ["cli"] } as const;
+export const PAGE = {
+  limit: { type: "integer", about: "At most this many" },
+  offset: { type: "integer", about: "Skip this many first" },
+} as const;
+
+const SHOWN_WARNINGS = 10;
+
+/** Every error, and the first warnings. */
+export function problemLines({ problems }: { problems: Problem[] }): string[] {
+  const line = (problem: Problem): string =>
+    `${problem.severity}: ${problem.surface}: ${place(problem)}: ${problem.message}`;
+  const warnings = problems.filter(({ severity }) => severity === "warning");
+  const more =
+    warnings.length > SHOWN_WARNINGS
+      ? [`and ${warnings.length - SHOWN_WARNINGS} more warnings; --json has them all`]
+      : [];
+  return [
+    ...problems.filter(({ severity }) => severity === "error").map(line),
+    ...warnings.slice(0, SHOWN_WARNINGS).map(line),
+    ...more,
+  ];
+}
+
+export function failsIfUnreadable({ problems }: { problems: Problem[] }): 0 | 1 {
+  return problems.some(({ severity }) => severity === "error") ? 1 : 0;
+}

@@ -1,0 +1,40 @@
+import { groupBy } from "../../core/collections.ts";
+import type { State } from "../../core/events.ts";
+import { evolve } from "../../core/fold.ts";
+import type { Entry } from "../../core/merge/entry.ts";
+import type { ImportPlan } from "../../core/merge/plan.ts";
+import type { Store } from "../../core/store/store.ts";
+import type { Task } from "../../core/task.ts";
+import { localDay } from "../../core/time.ts";
+import { planFor } from "../import/import.ts";
+import type { SourceReading } from "../import/read-sources.ts";
+import type { Workspace } from "../workspace/workspace.ts";
+
+/** The store as it would be after an import, beside what the sources say. Valid inside one transaction. */
+export interface Survey {
+  workspace: Workspace;
+  store: Store;
+  readings: SourceReading[];
+  plan: ImportPlan;
+  today: string;
+  entriesByTask: Map<string, Entry[]>;
+  /** A task's state after the import. */
+  state(id: string): State<Task> & { row: Task };
+}
+
+export function surveyOf(workspace: Workspace, store: Store, readings: SourceReading[]): Survey {
+  const plan = planFor(workspace, store, readings);
+  const drafts = groupBy(plan.drafts, ({ taskId }) => taskId);
+  const ts = workspace.now().toISOString();
+  const state: Survey["state"] = (taskId) => {
+    const planned = drafts.get(taskId) ?? [];
+    const stored = planned[0]?.type === "created" ? {} : store.taskState(taskId);
+    const stamp = { eventId: 0, taskId, sessionId: null, ts };
+    return planned.reduce((before, { change }) => evolve(before, change, stamp), stored) as ReturnType<Survey["state"]>;
+  };
+  const entriesByTask = groupBy(
+    plan.entries.filter(({ task }) => task !== null),
+    ({ task }) => task as string,
+  );
+  return { workspace, store, readings, plan, today: localDay(workspace.now()), entriesByTask, state };
+}

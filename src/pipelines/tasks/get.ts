@@ -1,0 +1,59 @@
+import { type Freshness, freshnessOf } from "../../core/freshness.ts";
+import { type HistoryLine, historyOf } from "../../core/history.ts";
+import type { Claim, Surface } from "../../core/item.ts";
+import { subjectOf } from "../../core/store/subjects.ts";
+import { TASKS } from "../../core/store/tables.ts";
+import { childrenOf, type Relation, relationsOf, type TaskSummary } from "../../core/store/task-queries.ts";
+import type { Binding, Task } from "../../core/task.ts";
+import type { Workspace } from "../workspace/workspace.ts";
+
+export interface Source {
+  surface: Surface;
+  file: string;
+  line: number | null;
+  ref: string | null;
+  title: string;
+  claim: Claim;
+  /** Its whole text, where that is more than the title and is not the task's body. */
+  text?: string;
+}
+
+/** A task with every field present, null where it is not set. */
+export type TaskDetail = {
+  [Field in keyof Task]-?: undefined extends Task[Field] ? NonNullable<Task[Field]> | null : Task[Field];
+} & {
+  freshness: Freshness;
+  sources: Source[];
+  links: Relation[];
+  children: TaskSummary[];
+  history: HistoryLine[];
+};
+
+function sourceOf({ surface, file, line, ref, key, title, claim, seen }: Binding): Source {
+  // A database row has no line, and its key is its id.
+  return {
+    surface,
+    file,
+    line: line ?? null,
+    ref: ref ?? (line === undefined ? key : null),
+    title,
+    claim,
+    ...(seen?.body && { text: seen.body }),
+  };
+}
+
+export function getTask(workspace: Workspace, input: { id: string }): TaskDetail {
+  return workspace.read((store) => {
+    const task = store.task(input.id);
+    const unset = Object.fromEntries(Object.keys(TASKS.fields).map((field) => [field, null]));
+    return {
+      ...unset,
+      ...task,
+      freshness: freshnessOf(task, workspace.now()),
+      sources: (store.taskState(task.id).bindings ?? []).map(sourceOf),
+      links: relationsOf(store, task.id),
+      children: childrenOf(store, task.id),
+      history: historyOf(store.eventsOf(subjectOf({ taskId: task.id }))),
+    } as TaskDetail;
+  });
+}

@@ -1,0 +1,51 @@
+import { type Freshness, freshnessOf } from "../../core/freshness.ts";
+import { quietBefore } from "../../core/rules.ts";
+import { countTasks, type ListedTask, listTasks, type Page, type TaskFilter } from "../../core/store/task-queries.ts";
+import { isOpen, OPEN_STATUSES, type Status } from "../../core/task.ts";
+import type { Workspace } from "../workspace/workspace.ts";
+
+export interface ListInput extends Page, Pick<TaskFilter, "workstream" | "tier" | "surface" | "text"> {
+  status?: Status[] | undefined;
+  all?: boolean | undefined;
+}
+
+export type ListRow = ListedTask & { freshness: Freshness; goneQuiet?: true };
+
+export interface TaskList {
+  tasks: ListRow[];
+  /** How many match, on all pages. */
+  total: number;
+}
+
+export function filterOf(
+  workspace: Workspace,
+  { status, all, workstream, tier, surface, text }: ListInput,
+): TaskFilter {
+  const statuses = status?.length ? status : all ? undefined : OPEN_STATUSES;
+  return { statuses, workstream, tier, surface, text, quietBefore: quietBefore(workspace.now()) };
+}
+
+function listed(workspace: Workspace, filter: TaskFilter, page: Page): TaskList {
+  const now = workspace.now();
+  return workspace.read((store) => {
+    const tasks = listTasks(store, filter, page) as ListRow[];
+    for (const task of tasks) {
+      task.freshness = freshnessOf(task, now);
+      if (task.lastMentioned && task.lastMentioned < filter.quietBefore && isOpen(task.status)) task.goneQuiet = true;
+    }
+    const isWhole = !page.offset && tasks.length !== page.limit;
+    return { tasks, total: isWhole ? tasks.length : countTasks(store, filter) };
+  });
+}
+
+export function listMatching(workspace: Workspace, input: ListInput): TaskList {
+  return listed(workspace, filterOf(workspace, input), input);
+}
+
+export function listReady(workspace: Workspace, input: ListInput): TaskList {
+  return listed(
+    workspace,
+    { ...filterOf(workspace, { ...input, all: true }), readyAt: workspace.now().toISOString() },
+    input,
+  );
+}

@@ -1,0 +1,182 @@
+import { chmodSync, existsSync, mkdirSync, writeFileSync } from "node:fs";
+import { homedir, userInfo } from "node:os";
+import { dirname, isAbsolute, join, relative, resolve, sep } from "node:path";
+import type { Draft } from "../../core/events.ts";
+import { type Author, append } from "../../core/store/append.ts";
+import { explainStoreError } from "../../core/store/failures.ts";
+import { emptyStore, openStore, storeExists } from "../../core/store/open.ts";
+import type { Store } from "../../core/store/store.ts";
+import type { Task } from "../../core/task.ts";
+import { snapshotBeforeUpgrade } from "../snapshot/before-upgrade.ts";
+import type { Config } from "./config.ts";
+import { type Location, locate } from "./root.ts";
+
+export interface WorkspaceOptions {
+  /** The workspace's folder. Found from `cwd` if left out. */
+  root?: string | undefined;
+  /** The store's file, in place of `.spine/tasks.db`. */
+  db?: string | undefined;
+  cwd?: string | undefined;
+  /** Who the log names. Defaults to SPINE_ACTOR, then the OS user. */
+  actor?: string | undefined;
+  /** Defaults to the process's. */
+  env?: Record<string, string | undefined> | undefined;
+  clock?: (() => Date) | undefined;
+  /** How long to wait for another process's write. */
+  waitMs?: number | undefined;
+  /** Told what long work is doing. */
+  progress?: ((message: string) => void) | undefined;
+}
+
+export function osUser(): string {
+  try {
+    return userInfo().username;
+  } catch {
+    // A container's user may have no name.
+    return `uid-${process.getuid?.()}`;
+  }
+}
+
+/** One workspace, as every pipeline sees it: its folders, its settings, its clock and its store. */
+export class Workspace {
+  readonly root: string;
+  readonly checkout: string;
+  readonly cwd: string;
+  readonly spineDir: string;
+  readonly storePath: string;
+  readonly claudeHome: string;
+  readonly config: Config;
+  readonly env: Record<string, string | undefined>;
+  readonly now: () => Date;
+  readonly progress: (message: string) => void;
+  /** The session that writes are credited to. */
+  sessionId: string | undefined;
+  private readonly options: WorkspaceOptions;
+  private store: Store | undefined;
+  private standIn: Store | undefined;
+
+  constructor({ root, checkout }: Location, config: Config, options: WorkspaceOptions) {
+    this.root = root;
+    this.checkout = checkout;
+    this.config = config;
+    this.options = options;
+    this.env = options.env ?? process.env;
+    this.cwd = resolve(options.cwd ?? ".");
+    this.spineDir = join(root, ".spine");
+    const named = options.db || this.env.SPINE_DB;
+    this.storePath = named ? resolve(this.cwd, named) : resolve(root, config.store ?? ".spine/tasks.db");
+    this.claudeHome = resolve(this.cwd, this.env.CLAUDE_CONFIG_DIR || join(homedir(), ".claude"));
+    this.now = options.clock ?? (() => new Date());
+    this.progress = options.progress ?? (() => {});
+  }
+
+  get hasStore(): boolean {
+    return this.store !== undefined || storeExists(this.storePath);
+  }
+
+  author(): Author {
+    const actor = this.options.actor || this.env.SPINE_ACTOR || osUser();
+    return { actor: actor.toWellFormed(), ts: this.now().toISOString(), sessionId: this.sessionId };
+  }
+
+  /** The store, or an empty stand-in while there is none: reading never creates one. */
+  reader(): Store {
+    if (this.hasStore) return this.writer();
+    this.standIn ??= emptyStore();
+    return this.standIn;
+  }
+
+  /** The store, created if there is none. */
+  writer(): Store {
+    if (!this.store) {
+      if (!storeExists(this.storePath)) this.prepareStoreFile();
+      const beforeUpgrade = snapshotBeforeUpgrade(this);
+      this.store = openStore(this.storePath, { waitMs: this.options.waitMs, beforeUpgrade });
+    }
+    return this.store;
+  }
+
+  read<Result>(work: (store: Store) => Result): Result {
+    const store = this.reader();
+    return store.read(() => work(store));
+  }
+
+  /** Decides and appends events in one transaction. `record` writes at once, so later reads see its effect. */
+  write<Result>(work: (transaction: Transaction) => Result): Result {
+    const store = this.writer();
+    return store.write(() => {
+      const author = this.author();
+      return work({
+        store,
+        author,
+        record: (...drafts) =>
+          append(
+            store,
+            author,
+            drafts.filter((draft) => draft !== undefined),
+          ),
+      });
+    });
+  }
+
+  /** A write to the task that a person means by `id`. A wrong id creates no store. */
+  writeTask<Result>(id: string, work: (task: Task, transaction: Transaction) => Result): Result {
+    if (!this.hasStore) this.reader().task(id);
+    return this.write((transaction) => work(transaction.store.task(id), transaction));
+  }
+
+  /** A folder inside `.spine`, created private and git-ignored. With no name, `.spine` itself. */
+  dataFolder(name = ""): string {
+    const ignore = join(this.spineDir, ".gitignore");
+    if (!existsSync(ignore)) {
+      mkdirSync(this.spineDir, { recursive: true });
+      chmodSync(this.spineDir, 0o700);
+      writeFileSync(ignore, "*\n!config.json\n");
+    }
+    const folder = join(this.spineDir, name);
+    mkdirSync(folder, { recursive: true, mode: 0o700 });
+    return folder;
+  }
+
+  /** A path as it is stored and shown: relative to the root where it is inside it, with forward slashes. */
+  shown(path: string): string {
+    return (isInside(this.root, path) ? relative(this.root, path) || "." : path).split(sep).join("/");
+  }
+
+  close(): void {
+    this.store?.close();
+    this.standIn?.close();
+    this.store = this.standIn = undefined;
+  }
+
+  private prepareStoreFile(): void {
+    try {
+      if (isInside(this.spineDir, this.storePath)) this.dataFolder();
+      mkdirSync(dirname(this.storePath), { recursive: true, mode: 0o700 });
+      writeFileSync(this.storePath, "", { flag: "a", mode: 0o600 });
+    } catch (error) {
+      throw explainStoreError(error, this.storePath);
+    }
+  }
+}
+
+export interface Transaction {
+  store: Store;
+  author: Author;
+  record(...drafts: (Draft | undefined)[]): void;
+}
+
+/** Whether `path` is `folder` or below it, by whole segments. */
+export function isInside(folder: string, path: string): boolean {
+  const way = relative(folder, path);
+  return way !== ".." && !way.startsWith(`..${sep}`) && !isAbsolute(way);
+}
+
+export async function openWorkspace(options: WorkspaceOptions = {}): Promise<Workspace> {
+  const env = options.env ?? process.env;
+  const named = options.root ?? (env.SPINE_ROOT || env.AGENTIC_OS_DIR || env.AI_OS_DIR || undefined);
+  const location = locate(options.cwd ?? process.cwd(), named);
+  const configPath = join(location.root, ".spine", "config.json");
+  const config = existsSync(configPath) ? (await import("./config.ts")).readConfig(configPath) : {};
+  return new Workspace(location, config, options);
+}

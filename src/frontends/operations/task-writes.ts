@@ -6,6 +6,7 @@ import { TASK_ID } from "./shared.ts";
 import { TASK_FIELDS } from "./task-fields.ts";
 
 const changes = () => import("../../pipelines/tasks/change.ts");
+const STATE = { type: "object", about: "Structured state for the tasks that follow" } as const;
 
 export const TASK_WRITES = [
   operation({
@@ -33,6 +34,7 @@ export const TASK_WRITES = [
       status: { type: "string", about: "Any but done, which needs evidence", choices: STATUSES },
       reason: { type: "string", about: "Why it is blocked, cancelled or failed" },
       title: { type: "string", about: "New title" },
+      state: STATE,
       ...TASK_FIELDS,
     },
     run: async (workspace, input) => (await changes()).updateTask(workspace, input),
@@ -51,6 +53,7 @@ export const TASK_WRITES = [
         required: true,
       },
       result: { type: "string", about: "The final outcome" },
+      state: STATE,
     },
     run: async (workspace, input) => (await changes()).completeTask(workspace, input),
     text: receiptText,

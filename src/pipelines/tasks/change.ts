@@ -1,5 +1,8 @@
+import { SpineError } from "../../core/errors.ts";
 import { complete, reopen, update } from "../../core/rules.ts";
-import type { Status } from "../../core/task.ts";
+import type { Store } from "../../core/store/store.ts";
+import { unfinishedBlockers } from "../../core/store/task-queries.ts";
+import type { Status, Task } from "../../core/task.ts";
 import { requireEvidence } from "../workspace/evidence.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { type FieldInput, patchOf } from "./fields.ts";
@@ -9,11 +12,25 @@ export interface UpdateInput extends FieldInput {
   id: string;
   status?: Status | undefined;
   reason?: string | undefined;
+  state?: Task["state"];
+}
+
+function assertStartable(store: Store, { id, status }: Task): void {
+  const blockers = status === "in_progress" ? [] : unfinishedBlockers(store, id);
+  if (blockers.length === 0) return;
+  throw new SpineError(
+    "blocked",
+    `${id} cannot start before ${blockers.join(", ")}.`,
+    "Finish those first, or run `spine ready` to see what can start.",
+  );
 }
 
 export function updateTask(workspace: Workspace, input: UpdateInput): Receipt & { changed: boolean } {
   return workspace.writeTask(input.id, (task, { store, author, record }) => {
+    if (input.status === "in_progress") assertStartable(store, task);
     const patch = {
+      sessionId: input.status === "in_progress" ? author.sessionId : undefined,
+      state: input.state,
       ...patchOf(input, workspace.now(), task),
       status: input.status,
       reason: input.reason?.trim() || undefined,
@@ -28,11 +45,14 @@ export interface CompleteInput {
   id: string;
   evidence: string;
   result?: string | undefined;
+  state?: Task["state"];
 }
 
 export function completeTask(workspace: Workspace, input: CompleteInput): Receipt {
   return workspace.writeTask(input.id, (task, { store, author, record }) => {
-    record(complete(task, requireEvidence(workspace, input.evidence), author, { result: input.result }));
+    record(
+      complete(task, requireEvidence(workspace, input.evidence), author, { result: input.result, state: input.state }),
+    );
     return receiptOf(store, task.id);
   });
 }

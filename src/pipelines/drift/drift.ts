@@ -1,5 +1,12 @@
-import { FINDING_LEVELS, type Finding, type FindingKind, type FindingLocation } from "../../core/finding.ts";
-import type { Problem, SourceItem } from "../../core/item.ts";
+import { hash } from "node:crypto";
+import {
+  type DriftReport,
+  FINDING_LEVELS,
+  type Finding,
+  type FindingKind,
+  type FindingLocation,
+} from "../../core/finding.ts";
+import type { SourceItem } from "../../core/item.ts";
 import {
   authority,
   closedStatements,
@@ -13,13 +20,12 @@ import { readForImport } from "../import/import.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { type Survey, surveyOf } from "./survey.ts";
 
-export interface DriftReport {
-  findings: Finding[];
-  problems: Problem[];
-}
+export type { DriftReport };
 
 function finding(kind: FindingKind, task: Task, locations: FindingLocation[], message: string, fix: string): Finding {
-  return { kind, level: FINDING_LEVELS[kind], task: task.id, title: task.title, locations, message, fix };
+  const { id, title, status } = task;
+  const name = `F-${hash("sha1", `${kind} ${id} ${title}`).slice(0, 8).toUpperCase()}`;
+  return { id: name, kind, level: FINDING_LEVELS[kind], task: id, title, status, locations, message, fix, actions: [] };
 }
 
 function locate(items: SourceItem[], statements: (item: SourceItem) => Said[]): FindingLocation[] {
@@ -85,6 +91,12 @@ export async function findDrift(workspace: Workspace): Promise<DriftReport> {
   const readings = await readForImport(workspace);
   return workspace.read((store) => {
     const survey = surveyOf(workspace, store, readings);
-    return { findings: findingsOf(survey), problems: survey.plan.problems };
+    const findings = findingsOf(survey);
+    const counts: DriftReport["counts"] = {};
+    for (const { kind } of findings) counts[kind] = (counts[kind] ?? 0) + 1;
+    const drift = findings.filter(({ level }) => level === "drift").length;
+    const surfaces = readings.filter(({ files }) => files.length > 0).map(({ surface }) => surface);
+    const totals = { counts, drift, advice: findings.length - drift, dismissed: 0, nextOffset: null };
+    return { findings, ...totals, imported: workspace.hasStore, surfaces, problems: survey.plan.problems };
   });
 }

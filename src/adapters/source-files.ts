@@ -161,7 +161,7 @@ export class SourceFiles {
   }
 }
 
-function digestOfBytes(bytes: Uint8Array | undefined): string {
+export function digestOfBytes(bytes: Uint8Array | undefined): string {
   return bytes ? hash("sha1", bytes, "base64") : "";
 }
 

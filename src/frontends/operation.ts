@@ -67,8 +67,8 @@ export interface Operation<Name extends string = string, Specs extends Fields = 
   /** What goes to stderr beside any form of the result. */
   warnings?(result: NoInfer<Result>): string[];
   exitCode?(result: NoInfer<Result>, input: InputOf<Specs>): 0 | 1 | 2;
-  /** Its text is data, such as a diff: when piped, it is written exactly as it is. */
-  verbatim?: true;
+  /** Whether its text is data, such as a diff, which is written exactly as it is when piped. */
+  verbatim?(result: NoInfer<Result>): boolean;
   /** It writes to stdout itself, as a server or a hook does, so no result is printed. */
   ownsOutput?: true;
 }

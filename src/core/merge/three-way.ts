@@ -143,7 +143,7 @@ class TaskMerge {
     const revives = task.status === "reaped" && mentions.some(({ base, entry }) => !base && isDurable(entry));
     if ((base === theirs && !revives) || catchesUp(task.status, base, theirs)) return;
     const provesClaim = task.status === "reported_done" && theirs === "done";
-    const storeChanged = task.decidedAt !== undefined && task.status !== base && !provesClaim;
+    const storeChanged = task.decidedAt !== undefined && !catchesUp(task.status, "pending", base) && !provesClaim;
     const isGated =
       (theirs === "done" && !proof) || ((theirs === "done" || theirs === "reported_done") && !!completionRefusal(task));
     const side = storeChanged || isGated ? this.context.settled(task.id) : "source";

@@ -35,8 +35,12 @@ export const RUNS: Table = {
   } satisfies Record<keyof Run, Codec>,
 };
 
+export function hasRun(store: Store, id: string): boolean {
+  return store.prepare("SELECT 1 FROM runs WHERE id = ?").get(id) !== undefined;
+}
+
 export function newRunId(store: Store): string {
-  return randomId("R", (id) => store.prepare("SELECT 1 FROM runs WHERE id = ?").get(id) !== undefined);
+  return randomId("R", (id) => hasRun(store, id));
 }
 
 /** Appends `drafts` as one run and returns its id, which is `author.runId` if that is set. */

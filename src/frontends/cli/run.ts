@@ -29,7 +29,7 @@ async function rendered(
   if (format !== "text" && operation.report) return operation.report(result, format as ReportFormat, input);
   const terminal = toFile ? new Terminal(false, 160) : stdoutTerminal();
   const text = await operation.text(result, terminal, input);
-  if (operation.verbatim && !isTerminal("stdout")) return text;
+  if (operation.verbatim?.(result) && !isTerminal("stdout")) return text;
   return terminal.finish(text === "" || text.endsWith("\n") ? text : `${text}\n`);
 }
 

@@ -22,9 +22,11 @@ export function runsText(runs: Run[], terminal: Terminal): string {
   return terminal.table(rows).join("\n");
 }
 
-export function undoText({ run, undone, reverted, left }: UndoResult, terminal: Terminal): string {
+export function undoText({ run, undone, reverted, left, restored, kept }: UndoResult, terminal: Terminal): string {
+  const staying = [...left.map(({ task, why }) => [task, why]), ...kept.map(({ file, why }) => [file, why])];
   return paragraphs(
-    [`Undid ${undone} as run ${run}: ${plural(reverted, "task")} taken back.`],
-    left.length > 0 && [`Left as they are:`, ...indented(terminal.table(left.map(({ task, why }) => [task, why])))],
+    [`Undid ${undone} as run ${run}: changes to ${plural(reverted, "task")} taken back.`],
+    restored.length > 0 && ["Restored:", ...indented(restored)],
+    staying.length > 0 && ["Left as they are:", ...indented(terminal.table(staying))],
   );
 }

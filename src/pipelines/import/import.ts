@@ -24,7 +24,7 @@ export function readForImport(workspace: Workspace, { surfaces }: ImportOptions 
     throw new SpineError(
       "retired",
       `${retired} is retired, so it is no longer read.`,
-      "Run `spine runs`, and undo the run that retired it.",
+      `Run \`spine retire ${retired} --undo\` to read it again.`,
     );
   return readSources(
     workspace,
@@ -54,14 +54,33 @@ export function planFor(
   });
 }
 
+/** How a run is recorded, where it is more than an import. */
+export interface RunHeading {
+  id: string;
+  kind: string;
+  receipt: object;
+}
+
 /** Writes a plan as one run. Call it inside the write transaction that made the plan. */
-export function applyPlan(workspace: Workspace, store: Store, readings: SourceReading[], plan: ImportPlan): string {
+export function applyPlan(
+  workspace: Workspace,
+  store: Store,
+  readings: SourceReading[],
+  plan: ImportPlan,
+  heading?: RunHeading,
+): string {
   workspace.progress(`Writing ${plural(plan.drafts.length, "event")}`);
   const receipt = {
     ...summaryOf(plan.entries),
     surfaces: readings.filter(({ files }) => files.length > 0).map(({ surface }) => surface),
   };
-  const run = appendRun(store, workspace.author(), "import", receipt, plan.drafts);
+  const run = appendRun(
+    store,
+    { ...workspace.author(), runId: heading?.id },
+    heading?.kind ?? "import",
+    heading?.receipt ?? receipt,
+    plan.drafts,
+  );
   raiseImportedCount(store, plan.importedCount);
   moveLines(store, plan.moves);
   // A reading holds all of a source's text, which would bring erased words back into the store.

@@ -14,6 +14,8 @@ export const RETIRED_MARK = "retired";
 const DEFAULT_BOARD = ".command-centre/data.db";
 
 export interface SourceReading extends Reading {
+  /** What the disk held when it was read. */
+  observations?: Observation[];
   /** Present when the reading is new and may be kept for next time. */
   toCache?: () => CachedReading;
 }
@@ -47,7 +49,7 @@ export async function readSurface(
     const [cachedConditions, observations] = JSON.parse(cached.inputs) as [string, Observation[]];
     const probe = new SourceFiles(root, overlay);
     if (cachedConditions === conditions && probe.stillSees(observations) && probe.problems.length === 0)
-      return JSON.parse(cached.reading);
+      return { ...JSON.parse(cached.reading), observations };
   }
 
   let cursors: Map<string, string> | undefined;
@@ -68,13 +70,13 @@ export async function readSurface(
       surface,
       problems: [...new Map(problems.map((problem) => [JSON.stringify(problem), problem])).values()],
     };
-    if (!adapter.cacheable || files.problems.length > 0) return reading;
+    if (!adapter.cacheable || files.problems.length > 0) return { ...reading, observations: files.observations };
     const toCache = (): CachedReading => ({
       surface,
       inputs: JSON.stringify([conditions, files.observations]),
       reading: JSON.stringify(reading),
     });
-    return { ...reading, toCache };
+    return { ...reading, observations: files.observations, toCache };
   } catch (error) {
     const lastFile = files.observations.findLast(([kind]) => kind === "text")?.[1];
     const message = `Reading stopped${lastFile ? ` at ${lastFile}` : ""}: ${messageOf(error)}. Nothing was taken from this surface.`;

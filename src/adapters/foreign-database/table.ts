@@ -49,18 +49,22 @@ export class Table {
   /** The column as SQL, or NULL where this version of the schema lacks it. */
   column(name: string): string {
     const stored = this.columns.includes(name) ? name : this.byFoldedName.get(foldName(name));
-    return stored === undefined ? "NULL" : quoted(stored);
+    if (stored !== undefined) return quoted(stored);
+    return name === "rowid" ? name : "NULL";
   }
 
-  text(name: string): string {
-    return `CAST(${this.column(name)} AS TEXT)`;
+  /** A cell as text. Of several names, the first whose cell is filled in. */
+  text(name: string | string[]): string {
+    const cell =
+      typeof name === "string" ? this.column(name) : `coalesce(${name.map((one) => this.column(one))}, NULL)`;
+    return `CAST(${cell} AS TEXT)`;
   }
 
   /**
    * Calls `visit` with the named cells of each matching row, in the table's own order. It must not query the database.
    * Passing cells to a function takes half the time of building a row for each.
    */
-  scan(names: readonly string[], visit: (...cells: Cell[]) => void, where: string = "1"): void {
+  scan(names: (string | string[])[], visit: (...cells: Cell[]) => void, where: string = "1"): void {
     this.db.function("spine_visit", { varargs: true, directOnly: true }, visit as (...cells: unknown[]) => void);
     const cells = names.map((name) => this.text(name));
     this.db.prepare(`SELECT count(spine_visit(${cells})) FROM ${this.sql} NOT INDEXED WHERE ${where}`).get();

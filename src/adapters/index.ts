@@ -9,4 +9,5 @@ interface Registration {
 
 export const ADAPTERS: Readonly<Partial<Record<Surface, Registration>>> = {
   "command-centre": { load: () => import("./command-centre/index.ts") },
+  cron: { load: () => import("./cron/index.ts") },
 };

@@ -1,23 +1,118 @@
 import { normalise } from "../text.ts";
-import type { KnownMention, MatchResult, MatchTarget, Mention } from "./mention.ts";
+import { Cluster, dayOf, type Entry } from "./cluster.ts";
+import type { KnownMention, MatchResult, Mention } from "./mention.ts";
+import { type Candidate, Rewordings } from "./rewordings.ts";
+import { isRow, textOf, worthMatching } from "./rows.ts";
+import { SameTexts } from "./same-texts.ts";
+import type { Wording } from "./wording.ts";
 
-const ROW_SURFACES = new Set(["planning", "command-centre", "cron", "legacy-store", "native-tasks"]);
+/** A new mention on its way to a task. */
+interface Arrival extends Entry {
+  index: number;
+  cluster?: Cluster;
+  wording?: Wording;
+}
 
 /** Finds which new mentions name a task that is known, or that an earlier new mention names. */
 export function matchMentions(known: KnownMention[], fresh: Mention[]): MatchResult {
-  const result: MatchResult = { matches: new Map(), suggestions: [] };
-  const surface = fresh[0]?.surface;
-  const isSameRowSurface = (mention: Mention): boolean => mention.surface === surface && ROW_SURFACES.has(surface);
-  if (!surface || (fresh.every(isSameRowSurface) && known.every(isSameRowSurface))) return result;
-  const first = new Map<string, { target: MatchTarget; mention: Mention }>();
-  const keyOf = ({ client, title, body }: Mention): string => `${client}/${normalise(body || title)}`;
-  for (const mention of known) first.set(keyOf(mention), { target: mention.task, mention });
-  fresh.forEach((mention, index) => {
-    const key = keyOf(mention);
-    const earlier = first.get(key);
-    if (!earlier) first.set(key, { target: index, mention });
-    else if (earlier.mention.surface !== mention.surface || !ROW_SURFACES.has(mention.surface))
-      result.matches.set(index, { target: earlier.target, why: "same text" });
-  });
-  return result;
+  const matcher = new Matcher();
+  if (fresh.length === 0) return matcher.result;
+  const isWorthMatching = worthMatching(known, fresh);
+
+  const clusters = new Map<string, Cluster>();
+  for (const mention of known) {
+    if (!isWorthMatching(mention, mention.task)) continue;
+    const cluster = clusters.get(mention.task) ?? new Cluster(mention.task);
+    clusters.set(mention.task, cluster);
+    const entry = entryOf(mention);
+    cluster.add(entry);
+    matcher.remember(entry, cluster);
+  }
+
+  let list: Arrival[] = [];
+  for (const [index, mention] of fresh.entries()) {
+    if (!isWorthMatching(mention)) continue;
+    if (list[0] && !inOneList(list[0].mention, mention)) {
+      matcher.place(list);
+      list = [];
+    }
+    list.push({ ...entryOf(mention), index });
+  }
+  matcher.place(list);
+  return matcher.result;
+}
+
+function entryOf(mention: Mention): Entry {
+  return { mention, key: normalise(textOf(mention)), day: dayOf(mention.date) };
+}
+
+function inOneList(a: Mention, b: Mention): boolean {
+  return a.surface === b.surface && (isRow(a) || (a.list !== null && a.list === b.list));
+}
+
+class Matcher {
+  readonly result: MatchResult = { matches: new Map(), suggestions: [] };
+  private readonly sameTexts = new SameTexts();
+  private readonly rewordingsByClient = new Map<string | null, Rewordings>();
+
+  /** Makes a mention findable by later ones. */
+  remember(entry: Entry, cluster: Cluster, read?: Wording): void {
+    if (!this.sameTexts.add(entry, cluster)) return;
+    const rewordings = this.rewordings(entry);
+    const wording = read ?? rewordings.read(entry.mention);
+    if (wording) rewordings.add(wording, entry.mention, cluster);
+  }
+
+  /** A task takes one entry of a list, so the list is placed as a whole: same texts first, then the best fits. */
+  place(list: Arrival[]): void {
+    for (const arrival of list) this.joinSameText(arrival);
+    const options = list.flatMap((arrival) => {
+      if (arrival.cluster) return [];
+      const rewordings = this.rewordings(arrival);
+      arrival.wording = rewordings.read(arrival.mention);
+      const candidates = arrival.wording ? rewordings.candidates(arrival, arrival.wording) : [];
+      return candidates.map((candidate): [Arrival, Candidate] => [arrival, candidate]);
+    });
+    options.sort((a, b) => b[1].score - a[1].score);
+    for (const [arrival, { cluster, isSure, why }] of options)
+      if (isSure && cluster.admits(arrival)) this.join(arrival, cluster, `reworded: ${why}`);
+    for (const [arrival, { cluster, why }] of options)
+      if (cluster.admits(arrival) && cluster !== arrival.cluster && !arrival.cluster?.standsBeside(cluster))
+        this.suggest(arrival, cluster, why);
+
+    for (const arrival of list) {
+      // It may repeat an earlier entry of this list.
+      if (!arrival.cluster) this.joinSameText(arrival);
+      this.remember(arrival, arrival.cluster ?? this.start(arrival), arrival.wording);
+    }
+  }
+
+  private joinSameText(arrival: Arrival): void {
+    const [only, rival] = this.sameTexts.find(arrival);
+    if (only && !rival) this.join(arrival, only, "same text");
+  }
+
+  private join(arrival: Arrival, cluster: Cluster, why: string): void {
+    arrival.cluster = cluster;
+    cluster.add(arrival);
+    this.result.matches.set(arrival.index, { target: cluster.target, why });
+  }
+
+  private start(arrival: Arrival): Cluster {
+    const atRoot = arrival.mention.client !== null && this.sameTexts.find(arrival, null)[0];
+    if (atRoot) this.suggest(arrival, atRoot, "same text under a client and in the root");
+    const cluster = new Cluster(arrival.index);
+    cluster.add(arrival);
+    return cluster;
+  }
+
+  private suggest({ index }: Arrival, { target }: Cluster, why: string): void {
+    this.result.suggestions.push({ mention: index, target, why });
+  }
+
+  private rewordings({ mention }: Entry): Rewordings {
+    const rewordings = this.rewordingsByClient.get(mention.client) ?? new Rewordings();
+    this.rewordingsByClient.set(mention.client, rewordings);
+    return rewordings;
+  }
 }

@@ -1,0 +1,76 @@
+import type { MatchTarget, Mention } from "./mention.ts";
+import { isRow } from "./rows.ts";
+import type { Term, Wording } from "./wording.ts";
+
+/** Work that comes up again this long after it was closed, and after a silence, is a new round of it. */
+const DAYS_UNTIL_RECURRENCE = 10;
+const DAYS_OF_SILENCE = 6;
+
+/** A mention with what is worked out once for it. */
+export interface Entry {
+  mention: Mention;
+  /** Its normalised text. */
+  key: string;
+  /** Days since 1970, where it is dated. */
+  day: number | undefined;
+}
+
+export function dayOf(date: string | null): number | undefined {
+  return date ? Date.parse(date) / 86_400_000 : undefined;
+}
+
+/** The mentions that are one task so far. */
+export class Cluster {
+  readonly target: MatchTarget;
+  /** The wording that it started with. Later ones may not contradict it, so that a cluster cannot drift. */
+  origin: Wording | undefined;
+  readonly terms = new Set<Term>();
+  lastDay: number | undefined;
+  isClosed = false;
+  private closedDay: number | undefined;
+  private workstream: string | null = null;
+  private readonly rowSurfaces: Mention["surface"][] = [];
+  private readonly keyByList = new Map<string, string>();
+  private lastList = "";
+
+  constructor(target: MatchTarget) {
+    this.target = target;
+  }
+
+  add({ mention, key, day }: Entry): void {
+    if (isRow(mention)) this.rowSurfaces.push(mention.surface);
+    else if (mention.list !== null) {
+      this.keyByList.set(mention.list, key);
+      this.lastList = mention.list;
+    }
+    this.workstream ??= firmWorkstream(mention);
+    if (day === undefined || day >= (this.lastDay ?? day)) this.isClosed = mention.closed;
+    if (day === undefined) return;
+    this.lastDay = Math.max(day, this.lastDay ?? day);
+    if (mention.closed) this.closedDay = Math.max(day, this.closedDay ?? day);
+  }
+
+  /** Whether anything but its words keeps the entry out. */
+  admits({ mention, key, day }: Entry): boolean {
+    if (this.rowSurfaces.includes(mention.surface)) return false;
+    if (mention.list !== null && (this.keyByList.get(mention.list) ?? key) !== key) return false;
+    const workstream = firmWorkstream(mention);
+    if (workstream !== null && this.workstream !== null && workstream !== this.workstream) return false;
+    if (day === undefined || this.closedDay === undefined) return true;
+    return day - this.closedDay <= DAYS_UNTIL_RECURRENCE || day - (this.lastDay ?? day) <= DAYS_OF_SILENCE;
+  }
+
+  /** Whether the two are known to be different tasks. */
+  standsBeside(other: Cluster): boolean {
+    return (
+      this.keyByList.has(other.lastList) ||
+      other.keyByList.has(this.lastList) ||
+      this.rowSurfaces.some((surface) => other.rowSurfaces.includes(surface))
+    );
+  }
+}
+
+/** Threads are carried into other projects' sessions, so a session's project keeps nothing apart. */
+function firmWorkstream({ surface, workstream }: Mention): string | null {
+  return surface === "sessions" ? null : workstream;
+}

@@ -1,0 +1,101 @@
+import type { Cluster, Entry } from "./cluster.ts";
+import { likeness, sharedWords } from "./compare.ts";
+import { askDifferentActions, nameDifferentThings, swapAWord } from "./differences.ts";
+import type { Mention } from "./mention.ts";
+import { isRow, textOf } from "./rows.ts";
+import { Lexicon, type Wording } from "./wording.ts";
+import { WordingIndex } from "./wording-index.ts";
+
+const SURE = 0.55;
+const LIKELY = 0.33;
+/** Two different tasks that fit this nearly alike leave the choice to a person. */
+const CLEAR_LEAD = 0.08;
+const WORDINGS_COMPARED = 8;
+/** With this much in common, one different word or verb is a rewording. */
+const OVERWHELMING_EVIDENCE = 9;
+const UNMATCHED_KINDS = new Set(["job", "milestone"]);
+
+interface Indexed {
+  wording: Wording;
+  mention: Mention;
+  cluster: Cluster;
+}
+
+export interface Candidate {
+  cluster: Cluster;
+  score: number;
+  isSure: boolean;
+  why: string;
+}
+
+/** The wordings of one client's tasks, and which of them a new mention rewords. */
+export class Rewordings {
+  private readonly lexicon = new Lexicon();
+  private readonly index = new WordingIndex<Indexed>();
+
+  read(mention: Mention): Wording | undefined {
+    return UNMATCHED_KINDS.has(mention.kind) ? undefined : this.lexicon.read(textOf(mention));
+  }
+
+  add(wording: Wording, mention: Mention, cluster: Cluster): void {
+    cluster.origin ??= wording;
+    this.index.add(wording, { wording, mention, cluster }, cluster.terms);
+  }
+
+  /** The tasks that it likely means, best first. Only the first can be sure. */
+  candidates(entry: Entry, wording: Wording): Candidate[] {
+    const scored = this.index
+      .near(wording, WORDINGS_COMPARED, ({ cluster }) => cluster.admits(entry))
+      .flatMap((other) => this.judge(entry, wording, other) ?? [])
+      .sort((a, b) => Number(b.isSure) - Number(a.isSure) || b.score - a.score);
+    const ranked = scored.filter((one, at) => scored.findIndex(({ cluster }) => cluster === one.cluster) === at);
+    const [best, rival] = ranked;
+    const isTie = best && rival && best.score - rival.score < CLEAR_LEAD && best.cluster.standsBeside(rival.cluster);
+    return ranked.slice(0, 2).map(({ cluster, score, isSure, pair }, at) => ({
+      cluster,
+      score,
+      isSure: isSure && at === 0 && !isTie,
+      why: `both mention ${sharedWords(pair[0], pair[1], this.index.rarity)}`,
+    }));
+  }
+
+  private judge(
+    entry: Entry,
+    wording: Wording,
+    other: Indexed,
+  ): (Omit<Candidate, "why"> & { pair: [Wording, Wording] }) | undefined {
+    const { cluster } = other;
+    const pair = comparable(wording, other.wording);
+    const { score: alike, coverage, evidence } = likeness(pair[0], pair[1], this.index.rarity);
+    let score = alike * circumstances(entry, other);
+    if (score < LIKELY || nameDifferentThings(...pair)) return undefined;
+    if (cluster.origin && cluster.origin !== other.wording && nameDifferentThings(wording, cluster.origin))
+      return undefined;
+    const hasDoubt = evidence < OVERWHELMING_EVIDENCE && (swapAWord(...pair) || askDifferentActions(...pair));
+    if (hasDoubt) score *= 0.75;
+    if (score < LIKELY) return undefined;
+    // A row's title is often a broad topic, which many a smaller task mentions.
+    const isPartOnly = (isRow(entry.mention) || isRow(other.mention)) && Math.min(...coverage) < 0.6;
+    return { cluster, score, pair, isSure: score >= SURE && !hasDoubt && !isPartOnly };
+  }
+}
+
+/** Against a single task, a bundle stands for its first entry alone. So it never joins two tasks together. */
+function comparable(a: Wording, b: Wording): [Wording, Wording] {
+  return a.firstOfBundle && b.firstOfBundle ? [a, b] : [a.firstOfBundle ?? a, b.firstOfBundle ?? b];
+}
+
+/** How much more or less likely the same words are to be the same task, given where and when they stand. */
+function circumstances({ mention, day }: Entry, other: Indexed): number {
+  const { cluster } = other;
+  let factor = 1;
+  if (day !== undefined && cluster.lastDay !== undefined) {
+    const days = Math.abs(day - cluster.lastDay);
+    factor *= days <= 3 ? 1.05 : days <= 10 ? 1 : days <= 30 ? 0.9 : 0.8;
+  }
+  if (mention.workstream && other.mention.workstream && mention.workstream !== other.mention.workstream) factor *= 0.9;
+  // Joining open work to a closed task would hide it.
+  if (cluster.isClosed && !mention.closed) factor *= 0.9;
+  const tookItsPlace = other.mention.list === null && other.mention.surface === mention.surface;
+  return tookItsPlace ? factor * 1.2 : factor;
+}

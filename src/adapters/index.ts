@@ -10,4 +10,6 @@ interface Registration {
 export const ADAPTERS: Readonly<Partial<Record<Surface, Registration>>> = {
   "command-centre": { load: () => import("./command-centre/index.ts") },
   cron: { load: () => import("./cron/index.ts") },
+  memory: { load: () => import("./memory/index.ts"), cacheable: true },
+  sessions: { load: () => import("./sessions/index.ts"), cacheable: true },
 };

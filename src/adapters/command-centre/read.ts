@@ -1,6 +1,6 @@
-import type { SourceItem } from "../../core/item.ts";
 import type { Found, ReadContext } from "../adapter.ts";
 import { RowWarnings } from "../foreign-database/cells.ts";
+import { withoutRepeats } from "../foreign-database/items.ts";
 import { readDatabase } from "../foreign-database/open.ts";
 import { cronRunItems } from "./cron-rows.ts";
 import { addOutputs } from "./outputs.ts";
@@ -27,14 +27,4 @@ export function readBoards(context: ReadContext, boards: string[]): Found {
     found.problems.push(...warnings.problems());
   }
   return found;
-}
-
-function withoutRepeats(items: SourceItem[], warnings: RowWarnings): SourceItem[] {
-  const byKey = new Map<string, SourceItem>();
-  for (const item of items) {
-    const first = byKey.get(item.key);
-    if (first) warnings.add(item.key, `a row of ${first.file} has the same id and was read instead.`);
-    else byKey.set(item.key, item);
-  }
-  return [...byKey.values()];
 }

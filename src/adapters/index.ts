@@ -8,8 +8,11 @@ interface Registration {
 }
 
 export const ADAPTERS: Readonly<Partial<Record<Surface, Registration>>> = {
+  "legacy-store": { load: () => import("./legacy-store/index.ts") },
   "command-centre": { load: () => import("./command-centre/index.ts") },
   cron: { load: () => import("./cron/index.ts") },
+  "native-tasks": { load: () => import("./native-tasks/index.ts") },
+  statusline: { load: () => import("./statusline/index.ts") },
   memory: { load: () => import("./memory/index.ts"), cacheable: true },
   sessions: { load: () => import("./sessions/index.ts"), cacheable: true },
 };

@@ -1,6 +1,6 @@
 import { LINK_TYPES } from "../../core/item.ts";
 import { STATUSES } from "../../core/task.ts";
-import { EVERYONE, operation } from "../operation.ts";
+import { EVERYONE, operation, PEOPLE } from "../operation.ts";
 import { receiptText } from "../text/tasks.ts";
 import { TASK_ID } from "./shared.ts";
 import { TASK_FIELDS } from "./task-fields.ts";
@@ -18,6 +18,11 @@ export const TASK_WRITES = [
       title: { type: "string", about: "What is to be done", required: true, positional: true },
       dod: { type: "strings", about: "A criterion of its definition of done" },
       parent: { type: "string", about: "Make it a sub-task of this task" },
+      workspace: {
+        type: "string",
+        about: "The folder it is confined to; a sub-task's is within its parent's",
+        callers: PEOPLE,
+      },
       blockedBy: { type: "strings", about: "A task that must finish first" },
       ...TASK_FIELDS,
     },

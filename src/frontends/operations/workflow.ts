@@ -1,1 +1,3 @@
-export const WORKFLOW = [] as const;
+import { HISTORY } from "./history.ts";
+
+export const WORKFLOW = [...HISTORY] as const;

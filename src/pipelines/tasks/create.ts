@@ -5,6 +5,7 @@ import { nextOrdinal } from "../../core/store/task-queries.ts";
 import type { Patch, Task } from "../../core/task.ts";
 import type { Transaction, Workspace } from "../workspace/workspace.ts";
 import { type FieldInput, patchOf } from "./fields.ts";
+import { assertWithinParent, requireFolder } from "./folder.ts";
 import { addLink } from "./link.ts";
 import { type Receipt, receiptOf } from "./receipt.ts";
 
@@ -12,6 +13,7 @@ export interface CreateInput extends FieldInput {
   title: string;
   dod?: string[] | undefined;
   parent?: string | undefined;
+  workspace?: string | undefined;
   blockedBy?: string[] | undefined;
 }
 
@@ -41,8 +43,10 @@ export function recordNewTask({ store, record }: Transaction, fields: Patch<Task
 export function createTask(workspace: Workspace, input: CreateInput): Receipt {
   const fields = patchOf(input, workspace.now());
   if (input.dod?.length) fields.definitionOfDone = input.dod.map((criterion) => nonBlank(criterion, "criterion"));
+  if (input.workspace) fields.workspace = requireFolder(workspace, input.workspace);
   const create = (parent: Task | undefined, transaction: Transaction): Receipt => {
     const { store } = transaction;
+    if (parent && fields.workspace) assertWithinParent(workspace, fields.workspace, parent);
     const id = recordNewTask(transaction, fields, parent);
     for (const blocker of input.blockedBy ?? [])
       addLink(transaction, store.task(id), "blocked_by", store.task(blocker));

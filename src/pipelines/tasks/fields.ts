@@ -21,7 +21,7 @@ export type FieldInput = { [Field in (typeof TEXT_FIELDS)[number] | "title" | "d
   tier?: Tier | undefined;
 };
 
-function checkedDay(text: string): string {
+export function checkedDay(text: string): string {
   const day = new Date(`${text}T00:00:00Z`);
   if (!Number.isNaN(day.getTime()) && day.toISOString().slice(0, 10) === text) return text;
   throw new SpineError(

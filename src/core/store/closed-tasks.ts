@@ -1,0 +1,92 @@
+import { CLOSED_STATUSES, OPEN_STATUSES, type Status, type Task } from "../task.ts";
+import type { Store } from "./store.ts";
+import { TASKS } from "./tables.ts";
+import { whereOf } from "./task-queries.ts";
+
+export interface ClosedFilter {
+  statuses?: readonly Status[] | undefined;
+  text?: string | undefined;
+  /** A stored folder, with all below it, or else the name of a workstream or client. */
+  workspace?: { folder: string; name: string } | undefined;
+  /** Closed at or after `from`, and before `to`. */
+  from?: string | undefined;
+  to?: string | undefined;
+}
+
+// The search looks in `body`, so all that a task left behind goes by that name here.
+const SEARCHED = `(SELECT seq, id, title, status, parent, ordinal, workspace, workstream, client, completed_at,
+  concat_ws(' ', body, result, plan_summary, evidence, reason,
+    iif(artifacts IS NULL, NULL, (SELECT group_concat(value ->> 'value', ' ') FROM json_each(artifacts)))) AS body
+  FROM tasks WHERE merged_into IS NULL AND erased_at IS NULL)`;
+
+function matching({ statuses, text, workspace, from, to }: ClosedFilter): [sql: string, parameters: unknown[]] {
+  const [where, parameters] = whereOf({
+    statuses: statuses?.length ? statuses : CLOSED_STATUSES,
+    text,
+    quietBefore: "",
+  });
+  let sql = `FROM ${SEARCHED} ${where}`;
+  const add = (test: string, ...values: string[]): void => {
+    sql += ` AND (${test})`;
+    parameters.push(...values);
+  };
+  if (from) add("completed_at >= ?", from);
+  if (to) add("completed_at < ?", to);
+  if (workspace && workspace.folder !== ".") {
+    add(
+      `instr(coalesce(workspace, 'clients/' || client) || '/', ?) = 1
+        OR workstream = ? COLLATE NOCASE OR client = ? COLLATE NOCASE`,
+      `${workspace.folder}/`,
+      workspace.name,
+      workspace.name,
+    );
+  }
+  return [sql, parameters];
+}
+
+export interface ClosedPage {
+  tasks: Task[];
+  total: number;
+}
+
+function pageOf(
+  store: Store,
+  sql: string,
+  parameters: unknown[],
+  order: string,
+  limit: number,
+  offset = 0,
+): ClosedPage {
+  const ids = store
+    .prepare(`SELECT seq ${sql} ORDER BY ${order} LIMIT ? OFFSET ?`)
+    .pluck()
+    .all(parameters, limit, offset) as number[];
+  const isWhole = offset === 0 && ids.length < limit;
+  return {
+    tasks: ids.flatMap((seq) => [...store.select<Task>(TASKS, "WHERE seq = ?", [seq])]),
+    total: isWhole ? ids.length : (store.prepare(`SELECT count(*) ${sql}`).pluck().get(parameters) as number),
+  };
+}
+
+/** Matching tasks whose parent does not match, the latest first. */
+export function closedRoots(store: Store, filter: ClosedFilter, limit: number, offset: number): ClosedPage {
+  const [sql, parameters] = matching(filter);
+  const roots = `FROM (SELECT seq, completed_at, parent AS above ${sql})
+    WHERE above IS NULL OR NOT EXISTS (SELECT 1 ${sql} AND id = above)`;
+  return pageOf(store, roots, [...parameters, ...parameters], "completed_at DESC, seq DESC", limit, offset);
+}
+
+/** A task's matching children, in their order. With no filter, its open ones too: they follow finished work up. */
+export function closedChildren(
+  store: Store,
+  parent: string,
+  filter: ClosedFilter,
+  limit: number,
+  offset = 0,
+): ClosedPage {
+  const isFiltered = filter.statuses?.length || filter.text || filter.from || filter.to;
+  const [sql, parameters] = matching(
+    isFiltered ? filter : { ...filter, statuses: [...OPEN_STATUSES, ...CLOSED_STATUSES] },
+  );
+  return pageOf(store, `${sql} AND parent = ?`, [...parameters, parent], "ordinal, seq", limit, offset);
+}

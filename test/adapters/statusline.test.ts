@@ -37,10 +37,10 @@ it("leaves other todos, and another session's, to the native surface", async () 
   expect((await readWith(readNative, root)).items).toHaveLength(3);
 });
 
-it("makes no task of a bridge that outlives its list", async () => {
-  const { root } = await readBoth({ tasks: [], todos: [todo("Price the rye")] });
+it("makes no task of a bridge that outlives its task", async () => {
+  const { root } = await readBoth({ todos: [todo("An earlier task")] });
   writeFiles(root, { [`.claude-home/tasks/${ID}/.highwatermark`]: "1" });
-  expect((await readWith(readNative, root)).items).toEqual([]);
+  expect((await readWith(readNative, root)).items).toMatchObject([{ title: TASK.subject }]);
   expect((await readWith(read, root)).items).toHaveLength(1);
 });
 

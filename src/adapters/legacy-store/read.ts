@@ -15,7 +15,8 @@ export function readStores({ files, settings, historyCursor }: ReadContext, stor
       if (Table.find(db, "write_permit") && Table.find(db, "bindings")) return "own store";
       const tasks = readTasks(requireTable(db, "tasks", ["id", "title"], "a task store"), file, settings, warnings);
       const byId = new Map(tasks.toReversed().map((task) => [task.item.key, task]));
-      addHistory(Table.find(db, "task_events"), byId, warnings);
+      const savedAt = new Date(files.stat(file)?.mtimeMs ?? 0).toISOString();
+      addHistory(Table.find(db, "task_events"), byId, savedAt, warnings);
       const links = Table.find(db, "task_links");
       if (links) addLinks(links, byId, warnings);
       return tasks.map(({ item }) => item);

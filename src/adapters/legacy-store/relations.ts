@@ -5,12 +5,16 @@ import { instantOf } from "../instants.ts";
 import { Row } from "./row.ts";
 import type { LegacyTask } from "./tasks.ts";
 
-const NO_TIME = new Date(0).toISOString();
-
 // The log is append-only, so an event's place among its task's events never changes.
 const cursorAt = (count: number): string => String(count).padStart(9, "0");
 
-export function addHistory(events: Table | undefined, tasks: Map<string, LegacyTask>, warnings: RowWarnings): void {
+/** `savedAt` dates an entry for which the store gives no time at all. */
+export function addHistory(
+  events: Table | undefined,
+  tasks: Map<string, LegacyTask>,
+  savedAt: string,
+  warnings: RowWarnings,
+): void {
   const addEvent = (row: Row): void => {
     const [eventId, taskId = ""] = [row.take("event_id", "id"), row.take("task_id")];
     const item = tasks.get(taskId)?.item;
@@ -21,7 +25,7 @@ export function addHistory(events: Table | undefined, tasks: Map<string, LegacyT
     item.history ??= [];
     const at =
       row.takeAs(instantOf, "ts", "timestamp", "created_at", "at") ?? item.history.at(-1)?.at ?? item.createdAt;
-    item.history.push(entryOf(row, cursorAt(item.history.length + 1), at ?? NO_TIME));
+    item.history.push(entryOf(row, cursorAt(item.history.length + 1), at ?? savedAt));
   };
   if (events) Row.each(events, addEvent);
 
@@ -32,7 +36,7 @@ export function addHistory(events: Table | undefined, tasks: Map<string, LegacyT
     item.history ??= [];
     item.history.push({
       cursor: `${cursorAt(item.history.length)}+`,
-      at: changedAt ?? NO_TIME,
+      at: changedAt ?? savedAt,
       type: "evidence",
       note,
     });

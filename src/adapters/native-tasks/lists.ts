@@ -18,7 +18,7 @@ export class NativeLists {
   readonly bridges: Bridge[] = [];
   private readonly files: SourceFiles;
   private readonly claimOf: ClaimOf;
-  private readonly wipedLists = new Set<string>();
+  private readonly listsWithRemovals = new Set<string>();
 
   constructor(files: SourceFiles, { lists, todos }: Sources, claimOf: ClaimOf) {
     this.files = files;
@@ -32,8 +32,7 @@ export class NativeLists {
   private readList(source: Source): void {
     const entries = this.files.list(source.path);
     const taskFiles = entries.filter(({ name, isFolder }) => !isFolder && isJsonFile(name) && !isTodoFile(name));
-    if (taskFiles.length === 0 && entries.some(({ name }) => name === ".highwatermark"))
-      this.wipedLists.add(listId(source.list));
+    if (entries.some(({ name }) => name === ".highwatermark")) this.listsWithRemovals.add(listId(source.list));
     const byId = new Map<string, { task: JsonObject; item: SourceItem }>();
     for (const { path, name } of taskFiles.sort((a, b) => a.name.length - b.name.length)) {
       this.found.files.push(path);
@@ -59,10 +58,10 @@ export class NativeLists {
     const entries: unknown[] = value === undefined ? [] : Array.isArray(value) ? value : [value];
     const [only] = entries;
     if (entries.length === 1 && isObject(only)) {
-      // The bridge outlives the list that it mirrored, which is wiped when its last task ends.
+      // A bridge outlives the task that it mirrored, since a list is wiped when its last task ends.
       const isBridge =
         mirrorsOf(only, source.list).some((handle) => taskHandles.has(handle)) ||
-        this.wipedLists.has(listId(source.list)) ||
+        this.listsWithRemovals.has(listId(source.list)) ||
         source.agent?.includes("bridge");
       if (isBridge) return void this.bridges.push({ source, entry: only });
     }

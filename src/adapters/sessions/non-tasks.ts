@@ -36,7 +36,7 @@ const FACT =
 const NO_ACTION = /\bno (?:further )?(?:action|follow-up|change)s? (?:is |are )?(?:needed|required)\W*$/i;
 /** Any sign of a wish, a wait or a defect keeps a statement as a task: a lost task costs more than a stray fact. */
 const WORK =
-  /\?|\b(?:still|yet|pending|await\w*|wait\w*|need\w*|must|should|todo|next|until|once|before|due|deadline|block\w*|broken|bug|fail\w*|error|wrong|missing|stale|slow|twice|crash\w*|can(?:no|')t|un(?!der|i)\w+ed|overcharged|consider|worth|revisit|decide|fix|check|verify|confirm|remember to|forget|to (?:do|be)|not \w+ed)\b/i;
+  /\?|\b(?:still|yet|pending|await\w*|wait\w*|need\w*|must|should|todo|next|until|once|before|due|deadline|block(?:s|ed|ing)|broken|bug|fail\w*|error|wrong|missing|stale|slow|twice|crash\w*|can(?:no|')t|un(?!der|i)\w+ed|overcharged|consider|worth|revisit|decide|fix|check|verify|confirm|remember to|forget|to (?:do|be)|not \w+ed)\b/i;
 
 export function isPlaceholder(text: string): boolean {
   return PLACEHOLDERS.some((placeholder) => placeholder.test(text));

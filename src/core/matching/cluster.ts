@@ -31,7 +31,6 @@ export class Cluster {
   private workstream: string | null = null;
   private readonly rowSurfaces: Mention["surface"][] = [];
   private readonly keyByList = new Map<string, string>();
-  private lastList = "";
 
   constructor(target: MatchTarget) {
     this.target = target;
@@ -39,10 +38,7 @@ export class Cluster {
 
   add({ mention, key, day }: Entry): void {
     if (isRow(mention)) this.rowSurfaces.push(mention.surface);
-    else if (mention.list !== null) {
-      this.keyByList.set(mention.list, key);
-      this.lastList = mention.list;
-    }
+    else if (mention.list !== null) this.keyByList.set(mention.list, key);
     this.workstream ??= firmWorkstream(mention);
     if (day === undefined || day >= (this.lastDay ?? day)) this.isClosed = mention.closed;
     if (day === undefined) return;
@@ -62,11 +58,9 @@ export class Cluster {
 
   /** Whether the two are known to be different tasks. */
   standsBeside(other: Cluster): boolean {
-    return (
-      this.keyByList.has(other.lastList) ||
-      other.keyByList.has(this.lastList) ||
-      this.rowSurfaces.some((surface) => other.rowSurfaces.includes(surface))
-    );
+    if (other.keyByList.size < this.keyByList.size) return other.standsBeside(this);
+    for (const list of this.keyByList.keys()) if (other.keyByList.has(list)) return true;
+    return this.rowSurfaces.some((surface) => other.rowSurfaces.includes(surface));
   }
 }
 

@@ -8,6 +8,8 @@ export interface Likeness {
   score: number;
   /** The share of each wording that the other repeats, in the order they were given. */
   coverage: [number, number];
+  /** The same for the lead that is repeated less. */
+  leadCoverage: number;
   /** The weight of the terms in common: roughly, how many rare words they share. */
   evidence: number;
 }
@@ -38,7 +40,7 @@ export function likeness(a: Wording, b: Wording, rarity: Rarity): Likeness {
   // Half of two words is chance; half of twenty is not.
   const trust = Math.min(1.3, (evidence / 3) ** (evidence < 3 ? 0.5 : 0.25));
   const score = overlap * trust + (sharesLeadingId(a, b) ? 0.15 : 0);
-  return { score, coverage: [ofA.whole, ofB.whole], evidence };
+  return { score, coverage: [ofA.whole, ofB.whole], leadCoverage: Math.min(ofA.lead, ofB.lead), evidence };
 }
 
 /** A reference such as an invoice number, which both lead with and few other tasks use. */
@@ -55,6 +57,6 @@ export function sharedWords(a: Wording, b: Wording, rarity: Rarity): string {
   const best = new Set(shared.toSorted((x, y) => worth(y) - worth(x)).slice(0, 4));
   return shared
     .filter((use) => best.has(use))
-    .map(({ term }) => term.text)
+    .map(({ text }) => text)
     .join(", ");
 }

@@ -54,10 +54,10 @@ export function findCompletions<Work extends FinishedWork>(tasks: OpenTask[], ca
     const couldFinish = ({ task }: { task: OpenTask }): boolean =>
       task.client === candidate.client && candidate.date.slice(0, 10) > task.since;
     for (const { task, wording } of index.near(work, TASKS_COMPARED, couldFinish)) {
-      const { score, coverage } = likeness(wording, work, index.rarity);
+      const { score, coverage, evidence } = likeness(wording, work, index.rarity);
       if (score < MIN_SCORE || coverage[0] < MIN_COVERAGE || score <= (best.get(task)?.score ?? 0)) continue;
       if (doubt && !isOwnWord(doubt, task)) continue;
-      if (nameDifferentThings(wording, work) || swapAWord(wording, work)) continue;
+      if (nameDifferentThings(wording, work, evidence) || swapAWord(wording, work, evidence)) continue;
       const why = `both mention ${sharedWords(wording, work, index.rarity)}`;
       best.set(task, { task: task.id, candidate, why, score });
     }

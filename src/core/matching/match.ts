@@ -16,7 +16,7 @@ interface Arrival extends Entry {
 /** Finds which new mentions name a task that is known, or that an earlier new mention names. */
 export function matchMentions(known: KnownMention[], fresh: Mention[]): MatchResult {
   const matcher = new Matcher();
-  if (fresh.length === 0) return matcher.result;
+  if (fresh.length === 0) return matcher.result();
   const isWorthMatching = worthMatching(known, fresh);
 
   const clusters = new Map<string, Cluster>();
@@ -39,7 +39,7 @@ export function matchMentions(known: KnownMention[], fresh: Mention[]): MatchRes
     list.push({ ...entryOf(mention), index });
   }
   matcher.place(list);
-  return matcher.result;
+  return matcher.result();
 }
 
 function entryOf(mention: Mention): Entry {
@@ -51,7 +51,8 @@ function inOneList(a: Mention, b: Mention): boolean {
 }
 
 class Matcher {
-  readonly result: MatchResult = { matches: new Map(), suggestions: [] };
+  private readonly matches: MatchResult["matches"] = new Map();
+  private readonly suggestions: { arrival: Arrival; other: Cluster; why: string }[] = [];
   private readonly sameTexts = new SameTexts();
   private readonly rewordingsByClient = new Map<string | null, Rewordings>();
 
@@ -74,17 +75,28 @@ class Matcher {
       return candidates.map((candidate): [Arrival, Candidate] => [arrival, candidate]);
     });
     options.sort((a, b) => b[1].score - a[1].score);
-    for (const [arrival, { cluster, isSure, why }] of options)
+    for (const [arrival, { cluster, isSure, why }] of options) {
       if (isSure && cluster.admits(arrival)) this.join(arrival, cluster, `reworded: ${why}`);
-    for (const [arrival, { cluster, why }] of options)
-      if (cluster.admits(arrival) && cluster !== arrival.cluster && !arrival.cluster?.standsBeside(cluster))
-        this.suggest(arrival, cluster, why);
+      else this.suggestions.push({ arrival, other: cluster, why });
+    }
 
     for (const arrival of list) {
       // It may repeat an earlier entry of this list.
       if (!arrival.cluster) this.joinSameText(arrival);
       this.remember(arrival, arrival.cluster ?? this.start(arrival), arrival.wording);
     }
+  }
+
+  /** Suggests a pair of tasks once, and not at all if some list has since shown them side by side. */
+  result(): MatchResult {
+    const pairs = new Set<string>();
+    const suggestions = this.suggestions.flatMap(({ arrival: { cluster, index }, other, why }) => {
+      const pair = JSON.stringify([cluster?.target, other.target].sort());
+      if (pairs.has(pair)) return [];
+      pairs.add(pair);
+      return cluster === other || cluster?.standsBeside(other) ? [] : [{ mention: index, target: other.target, why }];
+    });
+    return { matches: this.matches, suggestions };
   }
 
   private joinSameText(arrival: Arrival): void {
@@ -95,19 +107,16 @@ class Matcher {
   private join(arrival: Arrival, cluster: Cluster, why: string): void {
     arrival.cluster = cluster;
     cluster.add(arrival);
-    this.result.matches.set(arrival.index, { target: cluster.target, why });
+    this.matches.set(arrival.index, { target: cluster.target, why });
   }
 
   private start(arrival: Arrival): Cluster {
     const atRoot = arrival.mention.client !== null && this.sameTexts.find(arrival, null)[0];
-    if (atRoot) this.suggest(arrival, atRoot, "same text under a client and in the root");
+    if (atRoot) this.suggestions.push({ arrival, other: atRoot, why: "same text under a client and in the root" });
     const cluster = new Cluster(arrival.index);
+    arrival.cluster = cluster;
     cluster.add(arrival);
     return cluster;
-  }
-
-  private suggest({ index }: Arrival, { target }: Cluster, why: string): void {
-    this.result.suggestions.push({ mention: index, target, why });
   }
 
   private rewordings({ mention }: Entry): Rewordings {

@@ -1,18 +1,18 @@
 import type { Cluster, Entry } from "./cluster.ts";
-import { likeness, sharedWords } from "./compare.ts";
+import { type Likeness, likeness, sharedWords } from "./compare.ts";
 import { askDifferentActions, nameDifferentThings, swapAWord } from "./differences.ts";
 import type { Mention } from "./mention.ts";
 import { isRow, textOf } from "./rows.ts";
 import { Lexicon, type Wording } from "./wording.ts";
 import { WordingIndex } from "./wording-index.ts";
 
-const SURE = 0.55;
-const LIKELY = 0.33;
+const SURE = 0.54;
+/** The bar where what two wordings share may be no more than their topic: a customer, a feature. */
+const SURE_OF_TOPIC = 0.61;
 /** Two different tasks that fit this nearly alike leave the choice to a person. */
 const CLEAR_LEAD = 0.08;
 const WORDINGS_COMPARED = 8;
-/** With this much in common, one different word or verb is a rewording. */
-const OVERWHELMING_EVIDENCE = 9;
+const REOPENING = /\b(?:reopen|re open|regress|again\b)/;
 const UNMATCHED_KINDS = new Set(["job", "milestone"]);
 
 interface Indexed {
@@ -27,6 +27,8 @@ export interface Candidate {
   isSure: boolean;
   why: string;
 }
+
+type Verdict = Omit<Candidate, "why"> & { pair: [Wording, Wording] };
 
 /** The wordings of one client's tasks, and which of them a new mention rewords. */
 export class Rewordings {
@@ -59,25 +61,34 @@ export class Rewordings {
     }));
   }
 
-  private judge(
-    entry: Entry,
-    wording: Wording,
-    other: Indexed,
-  ): (Omit<Candidate, "why"> & { pair: [Wording, Wording] }) | undefined {
+  private judge(entry: Entry, wording: Wording, other: Indexed): Verdict | undefined {
     const { cluster } = other;
     const pair = comparable(wording, other.wording);
-    const { score: alike, coverage, evidence } = likeness(pair[0], pair[1], this.index.rarity);
-    let score = alike * circumstances(entry, other);
-    if (score < LIKELY || nameDifferentThings(...pair)) return undefined;
-    if (cluster.origin && cluster.origin !== other.wording && nameDifferentThings(wording, cluster.origin))
-      return undefined;
-    const hasDoubt = evidence < OVERWHELMING_EVIDENCE && (swapAWord(...pair) || askDifferentActions(...pair));
+    const alike = likeness(...pair, this.index.rarity);
+    const { coverage, evidence } = alike;
+    const likely = likelyAmong(this.index.tasks);
+    let score = alike.score * circumstances(entry, other);
+    if (score < likely || nameDifferentThings(...pair, evidence)) return undefined;
+    const { origin = other.wording } = cluster;
+    if (origin !== other.wording && nameDifferentThings(wording, origin, evidence)) return undefined;
+    const hasDoubt = swapAWord(...pair, evidence) || askDifferentActions(...pair, evidence);
     if (hasDoubt) score *= 0.75;
-    if (score < LIKELY) return undefined;
+    if (score < likely) return undefined;
     // A row's title is often a broad topic, which many a smaller task mentions.
     const isPartOnly = (isRow(entry.mention) || isRow(other.mention)) && Math.min(...coverage) < 0.6;
-    return { cluster, score, pair, isSure: score >= SURE && !hasDoubt && !isPartOnly };
+    const reopens = cluster.isClosed && REOPENING.test(entry.key);
+    const bar = mayShareOnlyTopic(alike) ? SURE_OF_TOPIC : SURE;
+    return { cluster, score, pair, isSure: score >= bar && !(hasDoubt || isPartOnly || reopens) };
   }
+}
+
+/** The bar for a suggestion. The more tasks there are, the more of them resemble a new one by chance. */
+function likelyAmong(tasks: number): number {
+  return Math.min(0.4, 0.2 + 0.05 * Math.log2(Math.max(1, tasks / 35)));
+}
+
+function mayShareOnlyTopic({ coverage, leadCoverage, evidence }: Likeness): boolean {
+  return leadCoverage < 0.3 || (evidence < 3 && Math.max(...coverage) < 0.65);
 }
 
 /** Against a single task, a bundle stands for its first entry alone. So it never joins two tasks together. */

@@ -73,7 +73,8 @@ function spacedTokens(run: string): Token[] {
 function wordsIn(compound: string, share: number): Token[] {
   return (compound.match(/\p{L}[\p{L}\p{M}\p{N}]*[+#]*/gu) ?? []).map((text): Token => {
     const lower = text.toLowerCase();
-    const isCapitalised = text[0] !== lower[0];
+    // A long word in capitals is shouted, and no name.
+    const isCapitalised = text[0] !== lower[0] && (text.length <= 4 || text !== text.toUpperCase());
     const family = MONTH.test(lower) ? "month" : WEEKDAY.test(lower) ? "weekday" : undefined;
     if (family && (isCapitalised || lower !== "may"))
       return { kind: "date", root: `${family} ${lower.slice(0, 3)}`, text, lower, family, weight: 0.7 };

@@ -88,6 +88,14 @@ const GENERAL = new Set(
   `).map(stem),
 );
 
+/** Nouns that many unrelated tasks are about. */
+const COMMON = new Set(
+  wordsOf(`
+    account app client code content copy customer data detail doc folder line list number page plan project report
+    result script section site system team version
+  `).map(stem),
+);
+
 export interface WordSense {
   root: string;
   /** 0 for filler, 1 for a word that names something. */
@@ -100,7 +108,7 @@ export function senseOf(lowerCaseWord: string): WordSense {
   const stemmed = stem(lowerCaseWord);
   const root = ACTION_OF.get(stemmed) ?? stemmed;
   const isAction = ACTION_ROOTS.has(root);
-  return { root, weight: isAction ? 0.5 : GENERAL.has(root) ? 0.35 : 1, isAction };
+  return { root, weight: isAction ? 0.5 : GENERAL.has(root) ? 0.35 : COMMON.has(root) ? 0.65 : 1, isAction };
 }
 
 /** After one of these, a number says which one and never how many. */
@@ -113,6 +121,9 @@ export const NUMBERED_NOUNS = new Set(
 
 /** After one of these, a date is a deadline or an age, which changes while the task stays the same. */
 export const MOVING_DATE_WORDS = new Set(wordsOf("by before until till since due from deadline carried last"));
+
+/** What follows one of these is a condition or a reason, which often names some other task. */
+export const CONDITION_WORDS = new Set(wordsOf("once after before until unless when if blocks unblocks because so"));
 
 export const UNIT = /^(?:left|more|remaining|remain|open|new|of|x|k|min|sec|hr|people|percent|[a-z]{2,}[^su]s)$/;
 export const MONTH =

@@ -17,7 +17,8 @@ interface Slot<Value> {
 /** Finds the few wordings worth comparing with a new one, by the rare terms that they share. */
 export class WordingIndex<Value> {
   private readonly postings = new Map<Term, Slot<Value>[]>();
-  private tasks = 0;
+  /** How many tasks it holds. */
+  tasks = 0;
   private searches = 0;
   private scale = 1 / Math.log(UNSEEN_TASKS);
 

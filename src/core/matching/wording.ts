@@ -1,10 +1,8 @@
 import { FIGURE_WEIGHT, ID_WEIGHT, type Token, tokensOf } from "./tokens.ts";
-import { MOVING_DATE_WORDS, NUMBERED_NOUNS, UNIT } from "./vocabulary.ts";
+import { CONDITION_WORDS, MOVING_DATE_WORDS, NUMBERED_NOUNS, UNIT } from "./vocabulary.ts";
 
 /** A word, id or figure, shared by all the wordings of one lexicon. */
 export interface Term {
-  /** As it was first written. */
-  text: string;
   /** How many tasks use it. */
   tasks: number;
   /** Whether it has been seen with a capital inside a sentence, and never without. */
@@ -14,6 +12,8 @@ export interface Term {
 /** A term in its place in one wording. */
 export interface Use {
   term: Term;
+  /** As it is written here. */
+  text: string;
   /** What the term is worth wherever it stands. */
   weight: number;
   /** 1 in the lead, less further on and in brackets. */
@@ -41,12 +41,14 @@ const ROLL_UP =
   /^(?:(?:still |also |other |all )?(?:carried|carry|open|pending|outstanding|remaining|unchanged|backlog|leftovers?|minor|misc)\b[^:;.]{0,40}):/i;
 const MAX_CHARACTERS = 1500;
 const MAX_TERMS = 64;
-const MAX_LEAD_TERMS = 10;
-const LEAD_WEIGHT = 2;
+const MAX_LEAD_WEIGHT = 10;
+const LEAD_WEIGHT = 1.9;
+
+type Mark = "open" | "close" | "clause" | "comma";
 
 interface Piece {
   tokens: Token[];
-  mark: "open" | "close" | "clause" | "comma" | undefined;
+  mark: Mark | undefined;
 }
 
 /** Turns texts into wordings. Each distinct piece of text is analysed once. */
@@ -63,48 +65,32 @@ export class Lexicon {
   }
 
   private readPlain(text: string): Wording {
-    const pieces = (text.match(PIECES) ?? []).map((piece) => this.piece(piece));
     const wording: Wording = { uses: new Map(), action: undefined, firstOfBundle: undefined };
     const capitalsMeanNames = /(?:^|\s)\p{Ll}{4}|^\S+ \S+(?: \S+)? \p{Ll}/u.test(text);
-    let [depth, clause, leadWeight, inLead] = [0, 0, 0, true];
-    let previous: Token | undefined;
-    let dateMoves = false;
+    const pieces = (text.match(PIECES) ?? []).map((piece) => this.piece(piece));
+    const cursor = new Cursor(text.includes(","));
     for (const [index, { tokens, mark }] of pieces.entries()) {
       for (const [place, alone] of tokens.entries()) {
-        const next = tokens[place + 1] ?? (mark ? undefined : pieces[index + 1]?.tokens[0]);
-        const token = inContext(alone, previous, next);
-        const opensClause = !previous;
-        if (token.kind !== "date") dateMoves = MOVING_DATE_WORDS.has(token.lower) || (dateMoves && token.weight === 0);
-        previous = token;
+        const { previous } = cursor;
+        const token = inContext(
+          alone,
+          previous,
+          tokens[place + 1] ?? (mark ? undefined : pieces[index + 1]?.tokens[0]),
+        );
+        cursor.meet(token);
         if (token.weight === 0) continue;
         const term = this.term(token);
-        if (token.kind === "word" && !token.isCapitalised) term.isName = false;
-        const isName = Boolean(token.isCapitalised && token.weight === 1 && capitalsMeanNames && !opensClause);
+        const isName = Boolean(token.isCapitalised && token.weight === 1 && capitalsMeanNames && previous);
         if (isName) term.isName ??= true;
+        else if (token.kind === "word" && !token.isCapitalised) term.isName = false;
         if (wording.uses.has(term)) continue;
         if (wording.uses.size === 0 && token.isAction && !/(?:ed|ing|s)$/.test(token.lower)) wording.action = term;
-        const isPassingDate = token.kind === "date" && (dateMoves || depth > 0 || !inLead);
-        const leads = inLead && depth === 0;
-        wording.uses.set(term, {
-          term,
-          weight: isPassingDate ? FIGURE_WEIGHT : token.weight,
-          prominence: leads ? 1 : Math.max(0.3, (depth > 0 ? 0.55 : 0.75) - wording.uses.size / 80),
-          inLead: leads,
-          clause,
-          family: isPassingDate ? undefined : token.family,
-          isName,
-        });
-        if (leads) leadWeight += token.weight;
+        // The words of one name are one piece of evidence.
+        const share = isName && previous?.isCapitalised && previous.weight === 1 ? 0.6 : 1;
+        wording.uses.set(term, cursor.use(term, token, share, isName));
         if (wording.uses.size >= MAX_TERMS) return wording;
-        if (leadWeight >= MAX_LEAD_TERMS) inLead = false;
       }
-      if (!mark) continue;
-      if (mark === "open") depth++;
-      else if (mark === "close") depth = Math.max(0, depth - 1);
-      else if (depth === 0 && leadWeight >= LEAD_WEIGHT * (mark === "comma" ? 2 : 1)) inLead = false;
-      clause++;
-      previous = undefined;
-      dateMoves = false;
+      if (mark) cursor.pass(mark);
     }
     return wording;
   }
@@ -118,17 +104,71 @@ export class Lexicon {
     return piece;
   }
 
-  private term({ root, text }: Token): Term {
+  private term({ root }: Token): Term {
     let term = this.terms.get(root);
     if (!term) {
-      term = { text, tasks: 0, isName: undefined };
+      term = { tasks: 0, isName: undefined };
       this.terms.set(root, term);
     }
     return term;
   }
 }
 
-function markOf(piece: string): Piece["mark"] {
+/** Where in a text the reading has got to, and so how much the next term counts. */
+class Cursor {
+  previous: Token | undefined;
+  private readonly hasComma: boolean;
+  private terms = 0;
+  private clause = 0;
+  private depth = 0;
+  private leadWeight = 0;
+  private inLead = true;
+  private inCondition = false;
+  private dateMoves = false;
+
+  constructor(hasComma: boolean) {
+    this.hasComma = hasComma;
+  }
+
+  meet(token: Token): void {
+    if (token.kind !== "date")
+      this.dateMoves = MOVING_DATE_WORDS.has(token.lower) || (this.dateMoves && token.weight === 0);
+    const opensText = this.terms === 0 && this.hasComma;
+    if (CONDITION_WORDS.has(token.lower) && (opensText || this.leadWeight >= 1)) this.inCondition = true;
+    this.previous = token;
+  }
+
+  use(term: Term, token: Token, share: number, isName: boolean): Use {
+    const isAside = this.depth > 0 || this.inCondition;
+    const inLead = this.inLead && !isAside;
+    const isPassingDate = token.kind === "date" && (this.dateMoves || !inLead);
+    if (inLead) this.leadWeight += token.weight;
+    if (this.leadWeight >= MAX_LEAD_WEIGHT) this.inLead = false;
+    this.terms++;
+    return {
+      term,
+      text: token.text,
+      weight: isPassingDate ? FIGURE_WEIGHT : token.weight * share,
+      prominence: inLead ? 1 : Math.max(0.3, (isAside ? 0.55 : 0.75) - this.terms / 80),
+      inLead,
+      clause: this.clause,
+      family: isPassingDate ? undefined : token.family,
+      isName,
+    };
+  }
+
+  pass(mark: Mark): void {
+    if (mark === "open") this.depth++;
+    else if (mark === "close") this.depth = Math.max(0, this.depth - 1);
+    else if (this.depth === 0 && this.leadWeight >= LEAD_WEIGHT * (mark === "comma" ? 2 : 1)) this.inLead = false;
+    this.clause++;
+    this.previous = undefined;
+    this.dateMoves = false;
+    this.inCondition = false;
+  }
+}
+
+function markOf(piece: string): Mark | undefined {
   if (piece === "(" || piece === "（") return "open";
   if (piece === ")" || piece === "）") return "close";
   if (CLAUSE_END.test(piece) && !/^(?:vs|e\.g|i\.e|incl|etc)\.$/i.test(piece)) return "clause";

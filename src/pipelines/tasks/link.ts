@@ -22,7 +22,7 @@ export interface LinkReceipt {
 }
 
 /** A task waits for its blockers and its children, so a cycle through either would hold all on it for ever. */
-function waitsFor(store: Store, id: string): string[] {
+export function waitsFor(store: Store, id: string): string[] {
   return [...linkedTasks(store, id, "blocked_by"), ...childrenOf(store, id).map((child) => child.id)];
 }
 

@@ -53,6 +53,24 @@ export const RESOLUTION_LABELS = {
 export type Resolution = keyof typeof RESOLUTION_LABELS;
 export const RESOLUTIONS = Object.keys(RESOLUTION_LABELS) as Resolution[];
 
+/** What settles each kind. The first is the one that a finding's `fix` takes, unless its facts favour another. */
+export const ACTIONS_BY_KIND: Readonly<Record<FindingKind, readonly Resolution[]>> = {
+  "stale-open": ["dismiss", "open"],
+  "stale-done": ["dismiss", "done", "reported_done", "cancel"],
+  disagreement: ["reported_done", "done", "open", "cancel", "dismiss"],
+  conflict: ["keep_store", "take_source", "dismiss"],
+  "missing-evidence": ["reported_done", "done", "open", "dismiss"],
+  "job-failing": ["dismiss"],
+  "job-missed": ["dismiss"],
+  "job-invalid": ["dismiss"],
+  "likely-done": ["done", "reported_done", "open", "dismiss"],
+  "possible-duplicate": ["merge", "apart", "dismiss"],
+  "gone-quiet": ["open", "done", "reported_done", "cancel", "dismiss"],
+  vanished: ["open", "done", "reported_done", "cancel", "dismiss"],
+  "unproven-done": ["dismiss", "done", "open"],
+  unimported: [],
+};
+
 export interface FindingLocation {
   surface: Surface;
   file: string;
@@ -97,6 +115,8 @@ export interface Finding extends NamedTask {
   offered?: OfferedEvidence;
   /** For `possible-duplicate`: the task that `merge` keeps. */
   other?: NamedTask;
+  /** For `conflict`: each field that both sides changed, with its two values as short text. */
+  fields?: { field: string; store: string; source: string }[];
   /** For a plan: its phase, under which reports can fold it. */
   phase?: NamedTask;
 }

@@ -1,6 +1,7 @@
-import { place } from "../../core/item.ts";
+import { FINDING_KINDS } from "../../core/finding.ts";
 import { EVERYONE, operation } from "../operation.ts";
-import { failsIfUnreadable, problemLines } from "./shared.ts";
+import { SETTLING } from "./settling.ts";
+import { failsIfUnreadable, PAGE, problemLines, VERBOSE } from "./shared.ts";
 
 export const DRIFT = [
   operation({
@@ -8,18 +9,16 @@ export const DRIFT = [
     about: "Show where the surfaces and the store disagree; changes nothing",
     access: "read",
     callers: EVERYONE,
-    input: { check: { type: "boolean", about: "Exit with 2 if there is drift", callers: ["cli"] } },
-    run: async (workspace) => (await import("../../pipelines/drift/drift.ts")).findDrift(workspace),
-    text: ({ findings }) =>
-      findings
-        .flatMap(({ kind, task, title, message, locations }) => [
-          `${kind} ${task} ${title}`,
-          `  ${message}`,
-          ...locations.map((at) => `  ${place(at)}  ${at.words}`),
-        ])
-        .join("\n") || "No drift.",
+    input: {
+      kind: { type: "strings", about: "Only this kind of finding", choices: FINDING_KINDS },
+      check: { type: "boolean", about: "Exit with 2 if there is drift", callers: ["cli"] },
+      verbose: VERBOSE,
+      ...PAGE,
+    },
+    run: async (workspace, input) => (await import("../../pipelines/drift/drift.ts")).findDrift(workspace, input),
+    text: async (report, terminal, input) => (await import("../text/drift.ts")).driftText(report, terminal, input),
     warnings: problemLines,
-    exitCode: (report, { check }) =>
-      check && report.findings.some(({ level }) => level === "drift") ? 2 : failsIfUnreadable(report),
+    exitCode: (report, { check }) => (check && report.drift > 0 ? 2 : failsIfUnreadable(report)),
   }),
+  ...SETTLING,
 ] as const;

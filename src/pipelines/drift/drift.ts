@@ -1,102 +1,94 @@
-import { hash } from "node:crypto";
-import {
-  type DriftReport,
-  FINDING_LEVELS,
-  type Finding,
-  type FindingKind,
-  type FindingLocation,
-} from "../../core/finding.ts";
-import type { SourceItem } from "../../core/item.ts";
-import {
-  authority,
-  closedStatements,
-  isLive,
-  openStatements,
-  type Said,
-  staleStatements,
-} from "../../core/staleness.ts";
-import { isOpen, type Task } from "../../core/task.ts";
+import { groupBy } from "../../core/collections.ts";
+import { type DriftReport, FINDING_KINDS, FINDING_LEVELS, type Finding, type FindingKind } from "../../core/finding.ts";
+import type { Page } from "../../core/store/task-queries.ts";
 import { readForImport } from "../import/import.ts";
 import type { Workspace } from "../workspace/workspace.ts";
+import { goneQuiet, possibleDuplicates, unimported, unprovenDone, vanished } from "./advice.ts";
+import { conflicts, contradictions } from "./contradictions.ts";
+import { dismissalTest } from "./dismissals.ts";
+import { jobFindings } from "./jobs.ts";
+import { likelyDone } from "./likely-done.ts";
+import { missingEvidence } from "./missing-evidence.ts";
 import { type Survey, surveyOf } from "./survey.ts";
 
 export type { DriftReport };
 
-function finding(kind: FindingKind, task: Task, locations: FindingLocation[], message: string, fix: string): Finding {
-  const { id, title, status } = task;
-  const name = `F-${hash("sha1", `${kind} ${id} ${title}`).slice(0, 8).toUpperCase()}`;
-  return { id: name, kind, level: FINDING_LEVELS[kind], task: id, title, status, locations, message, fix, actions: [] };
-}
+/** The kinds that are drift rather than advice. Asking for these alone searches no history. */
+export const DRIFT_KINDS = FINDING_KINDS.filter((kind) => FINDING_LEVELS[kind] === "drift");
 
-function locate(items: SourceItem[], statements: (item: SourceItem) => Said[]): FindingLocation[] {
-  return items.flatMap((item) =>
-    statements(item).map(({ line, words, claim }) => ({ surface: item.surface, file: item.file, line, words, claim })),
+const FINDERS: Readonly<Record<FindingKind, (survey: Survey) => Iterable<Finding>>> = {
+  "stale-open": contradictions,
+  "stale-done": contradictions,
+  disagreement: contradictions,
+  conflict: conflicts,
+  "missing-evidence": missingEvidence,
+  "job-failing": jobFindings,
+  "job-missed": jobFindings,
+  "job-invalid": jobFindings,
+  "likely-done": likelyDone,
+  "possible-duplicate": possibleDuplicates,
+  "gone-quiet": goneQuiet,
+  vanished,
+  "unproven-done": unprovenDone,
+  unimported,
+};
+
+/** Advice that is left out while the same task has a finding that says more. */
+const OUTRANKED_BY: Readonly<Partial<Record<FindingKind, FindingKind>>> = {
+  "gone-quiet": "likely-done",
+  "unproven-done": "disagreement",
+};
+
+function examine(survey: Survey, kinds: readonly FindingKind[]): { findings: Finding[]; dismissed: number } {
+  const finders = new Set(kinds.flatMap((kind) => [FINDERS[kind], FINDERS[OUTRANKED_BY[kind] ?? kind]]));
+  const raised = groupBy(
+    [...finders].flatMap((find) => [...find(survey)]),
+    ({ kind }) => kind,
   );
-}
-
-function* contradictions(survey: Survey): Generator<Finding> {
-  for (const [id, entries] of survey.entriesByTask) {
-    const items = entries.map(({ item }) => item);
-    const live = items.filter((item) => isLive(item, survey.today));
-    const open = locate(live, openStatements);
-    const closed = locate(
-      items.filter(({ standing }) => !standing),
-      closedStatements,
-    );
-    const status = entries[0]?.status ?? "pending";
-    if (isOpen(status) ? closed.length === 0 : open.length === 0) continue;
-    const task = survey.state(id).row;
-    const stale = locate(live, (item) => staleStatements(task, item));
-    if (stale.length > 0 && isOpen(status)) {
-      yield finding("stale-done", task, stale, "Open in the store, but still marked finished.", "spine sync --apply");
-    } else if (stale.length > 0) {
-      const proof = task.evidence ? `Done, proved by ${task.evidence}` : `It is ${status} in the store`;
-      yield finding("stale-open", task, stale, `${proof}, but still marked open.`, "spine sync --apply");
-    } else if (!authority(task) && open.length > 0 && closed.length > 0) {
-      yield finding(
-        "disagreement",
-        task,
-        [...closed, ...open],
-        "One place says finished, another open, and nothing proves either.",
-        `spine done ${id} --evidence <proof>`,
-      );
+  const isDismissed = dismissalTest(survey.store);
+  const findings: Finding[] = [];
+  let dismissed = 0;
+  for (const kind of FINDING_KINDS.filter((known) => kinds.includes(known))) {
+    const stronger = OUTRANKED_BY[kind] && raised.get(OUTRANKED_BY[kind]);
+    const covered = new Set(stronger?.filter((finding) => !isDismissed(finding)).map(({ task }) => task));
+    for (const finding of raised.get(kind) ?? []) {
+      if (isDismissed(finding)) dismissed++;
+      else if (!covered.has(finding.task)) findings.push(finding);
     }
   }
+  return { findings, dismissed };
 }
 
-export function findingsOf(survey: Survey): Finding[] {
-  const conflicts = survey.plan.conflicts.map(({ task, entry: { item }, field, store, source }) => {
-    const message = `Its ${field} is ${JSON.stringify(store)} in the store and ${JSON.stringify(source)} in the source.`;
-    return finding(
-      "conflict",
-      survey.state(task).row,
-      [{ ...item, words: item.title }],
-      message,
-      `spine update ${task}`,
-    );
-  });
-  const vanished = survey.plan.vanished.map(({ taskId, binding: { surface, file, line = null, title, claim } }) =>
-    finding(
-      "vanished",
-      survey.state(taskId).row,
-      [{ surface, file, line, words: title, claim }],
-      "It is gone from its source.",
-      `spine get ${taskId}`,
-    ),
-  );
-  return [...contradictions(survey), ...conflicts, ...vanished];
+/** The findings of these kinds that nobody has dismissed, drift first. Only the work for these kinds is done. */
+export function findingsOf(survey: Survey, kinds: readonly FindingKind[] = FINDING_KINDS): Finding[] {
+  return examine(survey, kinds).findings;
 }
 
-export async function findDrift(workspace: Workspace): Promise<DriftReport> {
+export interface DriftOptions extends Page {
+  kind?: readonly FindingKind[] | undefined;
+}
+
+export function driftReport(survey: Survey, { kind, limit = Infinity, offset = 0 }: DriftOptions = {}): DriftReport {
+  const { findings, dismissed } = examine(survey, kind?.length ? kind : FINDING_KINDS);
+  const counts: DriftReport["counts"] = {};
+  for (const finding of findings) counts[finding.kind] = (counts[finding.kind] ?? 0) + 1;
+  const drift = DRIFT_KINDS.reduce((sum, driftKind) => sum + (counts[driftKind] ?? 0), 0);
+  return {
+    findings: findings.slice(offset, offset + limit),
+    counts,
+    drift,
+    advice: findings.length - drift,
+    dismissed,
+    nextOffset: offset + limit < findings.length ? offset + limit : null,
+    imported: survey.workspace.hasStore,
+    surfaces: survey.readings
+      .filter(({ files, items }) => files.length + items.length > 0)
+      .map(({ surface }) => surface),
+    problems: survey.plan.problems,
+  };
+}
+
+export async function findDrift(workspace: Workspace, options: DriftOptions = {}): Promise<DriftReport> {
   const readings = await readForImport(workspace);
-  return workspace.read((store) => {
-    const survey = surveyOf(workspace, store, readings);
-    const findings = findingsOf(survey);
-    const counts: DriftReport["counts"] = {};
-    for (const { kind } of findings) counts[kind] = (counts[kind] ?? 0) + 1;
-    const drift = findings.filter(({ level }) => level === "drift").length;
-    const surfaces = readings.filter(({ files }) => files.length > 0).map(({ surface }) => surface);
-    const totals = { counts, drift, advice: findings.length - drift, dismissed: 0, nextOffset: null };
-    return { findings, ...totals, imported: workspace.hasStore, surfaces, problems: survey.plan.problems };
-  });
+  return workspace.read((store) => driftReport(surveyOf(workspace, store, readings), options));
 }

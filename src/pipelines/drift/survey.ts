@@ -4,11 +4,20 @@ import { evolve } from "../../core/fold.ts";
 import type { Entry } from "../../core/merge/entry.ts";
 import type { ImportPlan } from "../../core/merge/plan.ts";
 import type { Store } from "../../core/store/store.ts";
+import { TASKS } from "../../core/store/tables.ts";
 import type { Task } from "../../core/task.ts";
 import { localDay } from "../../core/time.ts";
 import { planFor } from "../import/import.ts";
 import type { SourceReading } from "../import/read-sources.ts";
 import type { Workspace } from "../workspace/workspace.ts";
+
+// biome-ignore format: a line for each field would bury the file
+const BRIEF_FIELDS = [
+  "id", "title", "status", "kind", "tier", "origin", "client", "parent", "evidence", "evidenceKind",
+  "createdAt", "decidedAt", "lastMentioned", "mergedInto", "archivedAt", "erasedAt",
+] as const;
+/** What findings need to know of a task. */
+export type BriefTask = Pick<Task, (typeof BRIEF_FIELDS)[number]>;
 
 /** The store as it would be after an import, beside what the sources say. Valid inside one transaction. */
 export interface Survey {
@@ -20,6 +29,10 @@ export interface Survey {
   entriesByTask: Map<string, Entry[]>;
   /** A task's state after the import. */
   state(id: string): State<Task> & { row: Task };
+  /** Every task after the import, from one scan. Merged and erased tasks are among them. */
+  tasks(): Map<string, BriefTask>;
+  /** Whether the import would write to this task. */
+  isPending(id: string): boolean;
 }
 
 export function surveyOf(workspace: Workspace, store: Store, readings: SourceReading[]): Survey {
@@ -36,5 +49,18 @@ export function surveyOf(workspace: Workspace, store: Store, readings: SourceRea
     plan.entries.filter(({ task }) => task !== null),
     ({ task }) => task as string,
   );
-  return { workspace, store, readings, plan, today: localDay(workspace.now()), entriesByTask, state };
+  let scanned: Map<string, BriefTask> | undefined;
+  const tasks: Survey["tasks"] = () => {
+    if (scanned) return scanned;
+    scanned = new Map();
+    for (const task of store.select<BriefTask>(TASKS, "ORDER BY seq", [], BRIEF_FIELDS)) scanned.set(task.id, task);
+    for (const { taskId, change } of plan.drafts) {
+      if (!taskId || !change?.set) continue;
+      const stamp = { eventId: 0, taskId, sessionId: null, ts };
+      scanned.set(taskId, evolve({ row: scanned.get(taskId) }, { set: change.set }, stamp).row as BriefTask);
+    }
+    return scanned;
+  };
+  const isPending = (id: string): boolean => drafts.has(id);
+  return { workspace, store, readings, plan, today: localDay(workspace.now()), entriesByTask, state, tasks, isPending };
 }

@@ -1,0 +1,109 @@
+import { resolve } from "node:path";
+import { planCompletions } from "../../adapters/command-centre/write.ts";
+import { groupBy } from "../../core/collections.ts";
+import type { Finding, FindingLocation } from "../../core/finding.ts";
+import { place, type SourceItem } from "../../core/item.ts";
+import { authority, closedStatements, isLive, openStatements, staleStatements } from "../../core/staleness.ts";
+import { isOpen } from "../../core/task.ts";
+import { shorten } from "../../core/text.ts";
+import { wantedEdits } from "../sync/wanted.ts";
+import { locate, locateItems, proofText, raise } from "./raise.ts";
+import type { BriefTask, Survey } from "./survey.ts";
+
+export const SYNC_FIX = "spine sync --apply";
+
+/** The items that sync would put right, by sync's own rules. */
+function syncable(survey: Survey): Set<SourceItem> {
+  const { root, now } = survey.workspace;
+  const items = new Set(wantedEdits(survey).wanted.map(({ item }) => item));
+  const boardRows = [...items].filter(({ surface }) => surface === "command-centre");
+  for (const [file, rows] of groupBy(boardRows, (row) => row.file)) {
+    const byId = new Map(rows.map((row) => [row.ref ?? row.key, row]));
+    try {
+      const { refused } = planCompletions(resolve(root, file), [...byId.keys()], now().toISOString());
+      for (const { id } of refused) items.delete(byId.get(id) as SourceItem);
+    } catch {
+      // The board was read a moment ago. If it is locked now, sync will say so itself.
+    }
+  }
+  return items;
+}
+
+function whyStale(task: BriefTask): string {
+  if (isOpen(task.status)) return `It was set to ${task.status} in the store, but is still written as finished.`;
+  if (task.status === "done") return `Done, proved by ${shorten(proofText(task), 200)}, but still written as open.`;
+  return `It was set to ${task.status} in the store, but is still written as open.`;
+}
+
+function byHand(task: BriefTask, items: SourceItem[]): string {
+  const state = isOpen(task.status) ? "open" : task.status.endsWith("done") ? "done" : "cancelled";
+  const places = locate(items, (item) => staleStatements(task, item)).map(place);
+  return `Sync cannot write there: mark it ${state} yourself in ${[...new Set(places)].join(", ")}.`;
+}
+
+function disagreement(survey: Survey, task: BriefTask, open: FindingLocation[], closed: FindingLocation[]): Finding[] {
+  const done = closed.filter(({ claim }) => claim === "done");
+  const locations = [...closed, ...open];
+  const isSplit =
+    done.length > 0 && done.length < closed.length && done[0]?.surface !== closed.find(isCancelled)?.surface;
+  // Notes are a diary: a thread that is open one day and closed another contradicts nothing.
+  if ((open.length === 0 && !isSplit) || locations.every(({ surface }) => surface === "sessions")) return [];
+  const sides = [done.length > 0 && "done", done.length < closed.length && "cancelled", open.length > 0 && "open"];
+  const message = `It is written as ${sides.filter(Boolean).join(" and as ")}, and nothing proves either.`;
+  const suggested = done.length > 0 ? "reported_done" : "cancel";
+  return [raise(survey, "disagreement", task, { locations, message, suggested })];
+}
+
+const isCancelled = ({ claim }: FindingLocation): boolean => claim === "cancelled";
+
+/** `stale-open`, `stale-done` and `disagreement`. */
+export function* contradictions(survey: Survey): Generator<Finding> {
+  // An item whose status is in conflict is reported as that, since sync leaves it until it is settled.
+  const contested = new Set(survey.plan.conflicts.flatMap(({ field, entry }) => (field === "status" ? entry : [])));
+  let writable: Set<SourceItem> | undefined;
+  for (const [id, entries] of survey.entriesByTask) {
+    const task = survey.tasks().get(id);
+    if (!task || task.erasedAt || task.kind === "job") continue;
+    const side = authority(task);
+    if (!side && entries.length === 1 && !entries[0]?.item.statements) continue;
+    const items = entries.filter((entry) => !contested.has(entry)).map(({ item }) => item);
+    const live = items.filter((item) => isLive(item, survey.today));
+    if (!side) {
+      const speaking = items.filter(({ standing }) => !standing);
+      const closed = locate(speaking, closedStatements);
+      if (closed.length > 0) yield* disagreement(survey, task, locate(live, openStatements), closed);
+      continue;
+    }
+    const stale = live.filter((item) => staleStatements(task, item).length > 0);
+    if (stale.length === 0) continue;
+    writable ??= syncable(survey);
+    const unwritable = stale.filter((item) => !writable?.has(item));
+    yield raise(survey, side === "closed" ? "stale-open" : "stale-done", task, {
+      locations: locate(stale, (item) => staleStatements(task, item)),
+      agreeing: locate(live, side === "closed" ? closedStatements : openStatements),
+      message: whyStale(task),
+      ...(unwritable.length < stale.length && { fix: SYNC_FIX }),
+      ...(unwritable.length > 0 && { byHand: byHand(task, unwritable) }),
+    });
+  }
+}
+
+function valueText(value: unknown): string {
+  return value === undefined ? "not set" : shorten(typeof value === "string" ? value : JSON.stringify(value), 200);
+}
+
+/** One finding for a task, however many of its fields are held. */
+export function* conflicts(survey: Survey): Generator<Finding> {
+  for (const [id, held] of groupBy(survey.plan.conflicts, ({ task }) => task)) {
+    const fields = [...new Map(held.map((conflict) => [conflict.field, conflict])).values()].map(
+      ({ field, store, source }) => ({ field, store: valueText(store), source: valueText(source) }),
+    );
+    yield raise(survey, "conflict", survey.tasks().get(id) as BriefTask, {
+      locations: locateItems([...new Set(held.map(({ entry }) => entry.item))]),
+      message: fields
+        .map(({ field, store, source }) => `Its ${field} is "${store}" in the store and "${source}" in the source.`)
+        .join(" "),
+      fields,
+    });
+  }
+}

@@ -1,0 +1,43 @@
+import { resolve } from "node:path";
+import { SpineError } from "../../core/errors.ts";
+import { place, type SourceItem } from "../../core/item.ts";
+import type { Entry } from "../../core/merge/entry.ts";
+import type { Workspace } from "../workspace/workspace.ts";
+
+const LISTED_PLACES = 8;
+
+/** What to type for an item: `file:line`, or a database row's own id. */
+export function addressOf(item: SourceItem): string {
+  return item.line === null ? (item.ref ?? item.key) : place(item);
+}
+
+export function addressList(entries: Entry[]): string {
+  const more = entries.length > LISTED_PLACES ? ` and ${entries.length - LISTED_PLACES} more` : "";
+  const listed = entries.slice(0, LISTED_PLACES).map(({ item }) => addressOf(item));
+  return listed.join(", ") + more;
+}
+
+/** The entry that a person means by `file:line`, a row's id, `file:id`, or a file or surface that has only one. */
+export function entryAt(workspace: Workspace, entries: Entry[], typed: string): Entry | undefined {
+  const text = typed.trim().replaceAll("\\", "/");
+  const isFile = (path: string): ((item: SourceItem) => boolean) => {
+    const names = [workspace.root, workspace.cwd].map((from) => workspace.shown(resolve(from, path)).toLowerCase());
+    return ({ file }) => names.includes(file.toLowerCase());
+  };
+  const colon = text.lastIndexOf(":");
+  const [inFile, within] = [isFile(text.slice(0, Math.max(colon, 0))), text.slice(colon + 1)];
+  const readings: ((item: SourceItem) => boolean)[] = [
+    (item) => inFile(item) && (String(item.line) === within || (item.line === null && addressOf(item) === within)),
+    (item) => inFile(item) && (item.statements ?? []).some(({ line }) => String(line) === within),
+    (item) => item.ref === text || addressOf(item) === text || item.surface === text.toLowerCase(),
+    isFile(text),
+  ];
+  for (const [rank, matches] of readings.entries()) {
+    const found = entries.filter(({ item }) => matches(item));
+    // Nothing tells apart the items of one line, so they are taken in turn.
+    if (found.length === 1 || (found.length > 1 && rank === 0)) return found[0];
+    if (found.length > 1)
+      throw new SpineError("ambiguous", `${typed} means more than one item.`, `Name one of: ${addressList(found)}.`);
+  }
+  return undefined;
+}

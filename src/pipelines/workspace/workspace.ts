@@ -51,6 +51,8 @@ export class Workspace {
   readonly progress: (message: string) => void;
   /** The session that writes are credited to. */
   sessionId: string | undefined;
+  /** Finds that session where it is not set. It is asked inside each write, since sessions come and go. */
+  creditTo: ((transaction: Transaction) => string | undefined) | undefined;
   private readonly options: WorkspaceOptions;
   private store: Store | undefined;
   private standIn: Store | undefined;
@@ -105,17 +107,9 @@ export class Workspace {
   write<Result>(work: (transaction: Transaction) => Result): Result {
     const store = this.writer();
     return store.write(() => {
-      const author = this.author();
-      return work({
-        store,
-        author,
-        record: (...drafts) =>
-          append(
-            store,
-            author,
-            drafts.filter((draft) => draft !== undefined),
-          ),
-      });
+      const transaction = transactionOf(store, this.author());
+      transaction.author.sessionId ??= this.creditTo?.(transaction);
+      return work(transaction);
     });
   }
 
@@ -164,6 +158,19 @@ export interface Transaction {
   store: Store;
   author: Author;
   record(...drafts: (Draft | undefined)[]): void;
+}
+
+export function transactionOf(store: Store, author: Author): Transaction {
+  return {
+    store,
+    author,
+    record: (...drafts) =>
+      append(
+        store,
+        author,
+        drafts.filter((draft) => draft !== undefined),
+      ),
+  };
 }
 
 /** Whether `path` is `folder` or below it, by whole segments. */

@@ -23,7 +23,7 @@ export const PART_KEYS = {
   bindings: ["surface", "key"],
   links: ["linkType", "toTask"],
   marks: ["kind", "key"],
-  claims: ["path"],
+  claims: ["path", "taskId"],
 } as const satisfies Record<PartName, readonly string[]>;
 export const PART_NAMES = Object.keys(PART_KEYS) as PartName[];
 
@@ -31,7 +31,7 @@ export type PartKeys = {
   bindings?: Pick<Binding, "surface" | "key">[];
   links?: Link[];
   marks?: Pick<Mark, "kind" | "key">[];
-  claims?: Pick<FileClaim, "path">[];
+  claims?: Pick<FileClaim, "path" | "taskId">[];
 };
 
 /** Applied in this order. It may hold free text of its own subject only, so that erasure can find all of it. */

@@ -4,15 +4,15 @@ import type { Codec, Table } from "./table.ts";
 export const SESSION_SCHEMA = `
   CREATE TABLE sessions (
     seq INTEGER PRIMARY KEY, id TEXT NOT NULL UNIQUE, owner TEXT NOT NULL, agent TEXT NOT NULL, status TEXT NOT NULL,
-    created_at TEXT NOT NULL, updated_at TEXT NOT NULL, ended_at TEXT
+    created_at TEXT NOT NULL, updated_at TEXT NOT NULL, ended_at TEXT,
+    transcript_id TEXT, name TEXT, cwd TEXT, pid INTEGER, host TEXT, ide TEXT, known_by TEXT
   );
   CREATE UNIQUE INDEX one_active_session ON sessions (owner, agent) WHERE status = 'active';
 
   CREATE TABLE claims (
-    session_id TEXT NOT NULL, path TEXT NOT NULL, task_id TEXT, claimed_at TEXT NOT NULL,
-    PRIMARY KEY (session_id, path)
+    session_id TEXT NOT NULL, path TEXT NOT NULL, task_id TEXT NOT NULL, claimed_at TEXT NOT NULL,
+    PRIMARY KEY (session_id, path, task_id)
   ) WITHOUT ROWID;
-  CREATE INDEX claims_by_path ON claims (path);
 `;
 
 export const SESSIONS: Table = {
@@ -27,6 +27,13 @@ export const SESSIONS: Table = {
     createdAt: "plain",
     updatedAt: "plain",
     endedAt: "plain",
+    transcriptId: "plain",
+    name: "plain",
+    cwd: "plain",
+    pid: "plain",
+    host: "plain",
+    ide: "json",
+    knownBy: "json",
   } satisfies Record<keyof Session, Codec>,
 };
 

@@ -39,7 +39,7 @@ export const LISTED_FIELDS = [
 export type ListedTask = Pick<Task, (typeof LISTED_FIELDS)[number]>;
 
 const sqlList = (values: readonly string[]): string => `(${values.map((value) => `'${value}'`).join()})`;
-const OPEN = sqlList(OPEN_STATUSES);
+export const OPEN = sqlList(OPEN_STATUSES);
 /** Work that was given up or failed does not clear the way for what depends on it. */
 const UNFINISHED = sqlList([...OPEN_STATUSES, "failed"]);
 

@@ -3,6 +3,7 @@ import { extname } from "node:path";
 import { CommanderError } from "commander";
 import { compact } from "../../core/collections.ts";
 import { SpineError } from "../../core/errors.ts";
+import { creditCaller } from "../../pipelines/sessions/caller.ts";
 import { openWorkspace } from "../../pipelines/workspace/workspace.ts";
 import { invoke, refusalOf } from "../invoke.ts";
 import type { Operation, ReportFormat } from "../operation.ts";
@@ -43,6 +44,8 @@ async function runOperation(
   const input = { ...(shownAs === "text" && out === undefined && operation.textDefaults), ...compact(given) } as never;
   const progress = progressLine();
   const workspace = await openWorkspace({ root, db, actor, progress: operation.ownsOutput ? undefined : progress });
+  // A server or a hook acts for others, not for whoever started it.
+  if (!operation.ownsOutput) creditCaller(workspace);
   const result = await invoke(operation, workspace, "cli", input).finally(() => {
     progress("");
     workspace.close();

@@ -1,1 +1,3 @@
-export const AGENTS = [] as const;
+import { SESSIONS } from "./sessions.ts";
+
+export const AGENTS = [...SESSIONS] as const;

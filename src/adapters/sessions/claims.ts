@@ -1,6 +1,6 @@
-import { senseOf } from "../../core/matching/vocabulary.ts";
 import { leadingStrike, plainText } from "../markdown/inline.ts";
 import { boxClaim, leadingStatus, type StatedClaim, type StatusWords } from "../status-words.ts";
+import { goesOnToOrder, isOrder } from "./orders.ts";
 import type { Thread } from "./threads.ts";
 
 /** What a thread says of its own state. */
@@ -15,7 +15,7 @@ export interface ThreadStatus {
 const SHOUTED_DONE =
   "DONE|RESOLVED|SHIPPED|LIVE|GRANTED|SENT|PAID|FIXED|CLOSED|COMPLETED?|FINISHED|MERGED|DEPLOYED|PUBLISHED|ORDERED|PASSED|ACTIVATED|DELIVERED|SOLVED";
 const DONE_MARK = new RegExp(
-  `✅|(?<![\\w/.-])(?:${SHOUTED_DONE}|(?:[Dd]one|[Rr]esolved|[Cc]losed|[Ff]ixed|[Ss]hipped|[Cc]ompleted?)(?=$| *[.;:,—(]| (?:today|yesterday|\\d|(?:in|by|via|on) ))|(?<=\\b(?:is|are|now) )live(?=$| *[.;,—(]))(?![\\w/-])`,
+  `✅|(?<![\\w/.-])(?:${SHOUTED_DONE}|(?:[Dd]one|[Rr]esolved|[Cc]losed|[Ff]ixed|[Ss]hipped|[Cc]ompleted?)(?=$| *[.;:,—(]| (?:today|yesterday|\\d|(?:in|by|via) ))|(?<=\\b(?:is|are|now) )live(?=$| *[.;,—(]))(?![\\w/-])`,
   "g",
 );
 const CLAUSE_BREAK = /[.;:!?] |[—–→]| - /;
@@ -23,12 +23,15 @@ const CLAUSE_BREAK = /[.;:!?] |[—–→]| - /;
 const UNREAL =
   /n['’]t\b|\b(?:not|never|no|nothing|none|nobody|until|once|when|if|whether|after|before|unless|should|will|would|must|may|might|can|could|be|being|needs?|get|go|goes|going|mark|marked|confirm|verify|check|ensure|assume[ds]?|probably|likely|maybe|supposedly|says?|shows?|half|partly|partially|mostly|almost|nearly|only|was|of)\b|\d ?%|\d\/\d+ $/i;
 const PLAINLY_UNFINISHED =
-  /\b(?:still (?:pending|open|to|needs?|outstanding|waiting|awaiting|not)|not yet|remaining:|to-?do:)|\bPENDING\b/i;
+  /\b(?:still (?:pending|open|to|needs?|outstanding|waiting|awaiting|not)|not(?:hing)? yet|remaining:|to-?do:)|\bPENDING\b/i;
 const UNFINISHED =
-  /\?|\b(?:still|pending|awaiting|waiting|remain(?:s|ing)?|outstanding|yet|todo|next|then|but|except|left|blocked|needs?|must|should|unverified|untested|reopen\w*|regress\w*|not \w+ed|to (?:do|be|follow|verify|confirm|review|decide))\b/i;
+  /[?❌⏳⬜]|\b(?:still|pending|awaiting|waiting|remain(?:s|ing)?|outstanding|yet|todo|next|then|but|except|left|blocked|needs?|must|should|unverified|untested|reopen\w*|regress\w*|not \w+ed|to (?:do|be|follow|verify|confirm|review|decide))\b/i;
 const WAITING = /^\W*(?:still )?(?:waiting (?:on|for)|awaiting|blocked (?:on|by|until))\b/i;
 /** What may follow a status word for it to be a tag and not the start of a sentence. */
 const TAG_END = /^[\])]?(?: ?\(?\d[\d/-]{3,9}\)?)?(?:\s*(?::|[—–-](?=\s))\s*|\.?$)/;
+/** The rest of "[DONE 2026-03-04] …". */
+const BRACKET_END = /^[^[\]]{0,20}\]:?/;
+const LONGEST_REMARK = 200;
 const TAG_START = /(?:\s[—–→-]|[:.;])\s+|\s(?=[[(✅❌]|DONE\b|RESOLVED\b)/gu;
 /** As a tag these name the task or its next step, and say nothing of its state. */
 const NO_TAG = /^\W*(?:review|draft|testing|new|ready|hold|live|duplicate|failed|running|active|verified|scheduled)$/i;
@@ -63,33 +66,30 @@ function untagged(text: string, statusWords: StatusWords): Partial<ThreadStatus>
     return { claim, subject, hasRemark: /\d/.test(text.slice(0, first.length)) };
   }
   for (const { 0: gap, index } of text.matchAll(TAG_START)) {
-    const rest = text.slice(index + gap.length, index + 200);
-    const status = leadingStatus(rest, statusWords);
-    if (!status || status.claim === "open" || text.length > index + 200) continue;
+    if (text.length - index > LONGEST_REMARK) continue;
+    const [subject, rest] = [text.slice(0, index), text.slice(index + gap.length)];
+    const { claim, hasWord } = leadingStatus(rest, statusWords) ?? {};
+    if (!claim || claim === "open" || (claim !== "done" && !hasWord)) continue;
+    if (subject.lastIndexOf("(") > subject.lastIndexOf(")")) continue;
     const isBare = tagAt(rest, statusWords)?.length === rest.length;
-    const subject = text.slice(0, index);
-    const isClosing = status.claim === "done" && /^\W*(?:DONE|RESOLVED|✅)/.test(rest) && !UNFINISHED.test(rest);
-    // "Deploy — done" closes the thread; "Still to test. Deploy: done" only reports on a part of it.
-    const isAboutAll = status.claim !== "done" || !CLAUSE_BREAK.test(subject) || !UNFINISHED.test(subject);
-    const isReal = gap.trim() !== "" || !UNREAL.test(lastClause(subject));
-    const isAside = rest[0] === "(" && !rest.endsWith(")");
-    if (
-      (isBare || isClosing) &&
-      isAboutAll &&
-      isReal &&
-      !isAside &&
-      !/\([^()]*$/.test(subject) &&
-      !isPartTag(subject, gap)
-    )
-      return { claim: status.claim, subject, hasRemark: !isBare || /\d/.test(rest) };
+    const isTag = claim === "done" ? (isBare || isClosingRemark(rest)) && closesAll(subject, gap) : isBare;
+    if (isTag) return { claim, subject, hasRemark: !isBare || /\d/.test(rest) };
   }
   return { subject: text, hasRemark: false };
 }
 
-/** In "copy DONE, images DONE" or "copy pending, images DONE" the last mark is about one part. */
-function isPartTag(subject: string, gap: string): boolean {
-  return gap.trim() === "" && UNFINISHED.test(subject);
+function isClosingRemark(rest: string): boolean {
+  return /^(?:✅ )?(?:DONE|RESOLVED)(?:[,.:]| [\d(—]| (?:in|by|via|on) )/.test(rest) && !leavesWork(rest);
 }
+
+/** "Deploy — done" closes the thread. "Copy pending, images DONE" and "Get it DONE" do not. */
+function closesAll(subject: string, gap: string): boolean {
+  if (/[❌⏳⬜]/u.test(subject)) return false;
+  if (gap.trim() === "") return !UNREAL.test(lastClause(subject)) && !UNFINISHED.test(subject);
+  return !CLAUSE_BREAK.test(subject) || !UNFINISHED.test(subject);
+}
+
+const leavesWork = (text: string): boolean => UNFINISHED.test(text) || goesOnToOrder(text);
 
 function tagAt(text: string, statusWords: StatusWords): { claim: StatedClaim; length: number } | undefined {
   const status = leadingStatus(text, statusWords);
@@ -98,7 +98,10 @@ function tagAt(text: string, statusWords: StatusWords): { claim: StatedClaim; le
   const words = text.slice(0, end);
   if (NO_TAG.test(words) && !statusWords?.[status.claim]?.some((word) => word.toLowerCase() === words.toLowerCase()))
     return undefined;
-  const tail = TAG_END.exec(text.slice(end))?.[0] ?? (words[0] === "[" && text[end] === "]" ? "]" : undefined);
+  const tail =
+    TAG_END.exec(text.slice(end))?.[0] ?? (words[0] === "[" ? BRACKET_END.exec(text.slice(end))?.[0] : undefined);
+  if (/^\W*(?:DONE|RESOLVED)$/.test(words) && /^ \p{Lu}\p{Ll}/u.test(text.slice(end)))
+    return { claim: status.claim, length: end };
   if (tail !== undefined) return { claim: status.claim, length: end + tail.length };
   // A cross or a stop sign before a sentence marks a fault as often as a state.
   const emoji = /^(?:[✅✔✓☑⏳⏸🔄])\ufe0f?/u.exec(text)?.[0];
@@ -112,20 +115,14 @@ const lastClause = (before: string): string => before.slice(-200).split(CLAUSE_B
 function claimOfProse(markdown: string): StatedClaim {
   const whole = plainText(markdown.replace(/`[^`]*`/g, "code"));
   if (WAITING.test(whole)) return "blocked";
-  const said = whole.replace(/\([^()]*\)|"[^"]*"|“[^”]*”/g, "()");
+  const said = whole.replace(/\([^()]*\)|"[^"]*"|“[^“”]*”/g, "()");
   for (const { 0: word, index } of said.matchAll(DONE_MARK)) {
     const before = lastClause(said.slice(Math.max(0, index - 200), index));
     const after = said.slice(index + word.length, index + word.length + 20);
     const isAdjective = /^ +(?!in |on |at |by |to |via |today|yesterday|and )\p{L}/u.test(after);
     if (UNREAL.test(before) || (isAdjective && word !== "✅" && (word === "LIVE" || index > 0))) continue;
     if (isOrder(before) || (word !== word.toUpperCase() && isOrder(said))) continue;
-    return UNFINISHED.test(whole) ? "active" : "done";
+    return UNFINISHED.test(whole) || goesOnToOrder(said.slice(index)) ? "active" : "done";
   }
   return "open";
-}
-
-/** Whether it opens like "Put the site …", and so asks for something. */
-export function isOrder(text: string): boolean {
-  const verb = /^\W*([a-z]+) \S+ /i.exec(text)?.[1]?.toLowerCase();
-  return verb !== undefined && !/(?:ed|ing|s)$/.test(verb) && senseOf(verb).isAction;
 }

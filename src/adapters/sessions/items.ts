@@ -3,9 +3,10 @@ import { normalise, shorten } from "../../core/text.ts";
 import { plainText } from "../markdown/inline.ts";
 import { proofIn } from "../proof.ts";
 import type { StatusWords } from "../status-words.ts";
-import { isOrder, statusOf } from "./claims.ts";
+import { statusOf } from "./claims.ts";
 import type { Note } from "./find.ts";
 import { whyNoTask } from "./non-tasks.ts";
+import { isOrder } from "./orders.ts";
 import type { Thread } from "./threads.ts";
 
 /** A shorter label says too little to be a title without the lines nested below it. */
@@ -44,7 +45,7 @@ export class ThreadItems {
       client,
       workstream: null,
     };
-    const skip = thread.isHeader ? "pointer" : whyNoTask(subject, nested !== "");
+    const skip = thread.isHeader ? "pointer" : whyNoTask(whole, nested !== "");
     // Whoever gave it a checkbox or a status meant it as a task.
     const isMarked = thread.box !== undefined || subject !== whole;
     if (skip && !(isMarked && (skip === "not-a-task" || skip === "reference"))) item.skip = skip;

@@ -1,5 +1,5 @@
 import type { SkipReason } from "../../core/item.ts";
-import { senseOf } from "../../core/matching/vocabulary.ts";
+import { goesOnToOrder, isOrder } from "./orders.ts";
 
 const PLACEHOLDERS = [
   /^[^\p{L}\p{N}]*$/u,
@@ -25,14 +25,18 @@ const POINTERS = [
   /^[^:;—]{0,50}\b(?:threads|loops|items|everything)\b[^:;—]{0,50}\b(?:stands?|unchanged|still (?:apply|open)|remain open|carr(?:y|ied) (?:over|forward))\W*$/i,
 ];
 /** A pointer that goes on to name the work is a task. */
-const NAMES_WORK = /(?:[:;—–]|\.\s|\)\s)\s*\S+\s+\S|\([^()]*[,;]/;
+const NAMES_WORK = /(?:[:;—–]|\.\s|\)\s)\s*\S+\s+\S|\([^()]*[,;]|\b(?:plus|but|except|must)\b/;
+
+/** "None, except the logo" and "None blocking. Ada to send it" do leave something open. */
+const EXCEPTION =
+  /^\W*no[^.]*(?:\b(?:except|apart from|other than|besides)\b|\. +(?:\w+ to |still |waiting |awaiting ))/i;
 
 const LESSON =
-  /^\W*(?:[\p{L}-]+ ){0,3}(?:lessons?|learnings?|gotchas?|takeaways?|insights?|fyi|til|observation|rule of thumb)(?: (?:learned|learnt|logged|noted))?\s*(?:\([^()]*\))?\s*[:—–]|^\W*(?:(?:standing|new|house) rule|rule|for (?:reference|the record)|from now on|going forward|always|never (?!\w+ed\b|got\b))\b/iu;
+  /^\W*(?:[\p{L}-]+ ){0,3}(?:lessons?|learnings?|gotchas?|takeaways?|insights?|fyi|til|observation|rule of thumb)(?: (?:learned|learnt|logged|noted))?\s*(?:\([^()]*\))?\s*[:—–]|^\W*(?:(?:standing|new|house) rule|rule|for (?:reference|the record)|from now on|going forward|always(?!-)|never (?!\w+ed\b|got\b))\b/iu;
 const REFERENCE_LIST = /\b(?:rules|specs?|facts|figures|numbers|stats|links|references?|contacts|settings|ids):$/i;
 /** How plain statements read: where a thing is, how it works, what it measured. */
 const FACT =
-  /^\W*(?:note|context|background|headlines?|findings?|key [a-z ]{0,20}finding|reference|do not|don't)\b|\b(?:lives? (?:on|in|at|under)|(?:is|are) (?:located|stored|kept|away|on (?:holiday|leave|vacation)|out of (?:the )?office)|only works|always|(?:was|were|averaged?|totall?ed) (?:about |around |~)?[$£€]?\d|by design|as (?:expected|designed|intended)|harmless|for (?:future )?reference)/i;
+  /^\W*(?:(?:note|context|background|headlines?|(?:key [a-z ]{0,20})?findings?|reference)(?: for \w+)?\s*[:—–]|do not |don't )|\b(?:lives? (?:on|in|at|under)|(?:is|are) (?:located|stored|kept|away|on (?:holiday|leave|vacation)|out of (?:the )?office)|only works|always(?!-)|(?:was|were|averaged?|totall?ed) (?:about |around |~)?[$£€]?\d|by design|as (?:expected|designed|intended)|harmless|for (?:future )?reference)/i;
 const NO_ACTION = /\bno (?:further )?(?:action|follow-up|change)s? (?:is |are )?(?:needed|required)\W*$/i;
 /** Any sign of a wish, a wait or a defect keeps a statement as a task: a lost task costs more than a stray fact. */
 const WORK =
@@ -46,17 +50,9 @@ export function isPlaceholder(text: string): boolean {
 export function whyNoTask(text: string, hasNested: boolean): SkipReason | undefined {
   const start = text.slice(0, 400);
   if (POINTERS.some((pointer) => pointer.test(start)) && !hasNested && !NAMES_WORK.test(start)) return "pointer";
-  if (isPlaceholder(start)) return "placeholder";
+  if (isPlaceholder(start) && !EXCEPTION.test(start)) return "placeholder";
   if (LESSON.test(start)) return "not-a-task";
-  if (WORK.test(text.replace(NO_ACTION, "")) || hasOrder(start)) return undefined;
+  if (WORK.test(text.replace(NO_ACTION, "")) || isOrder(start) || goesOnToOrder(start)) return undefined;
   if (hasNested && REFERENCE_LIST.test(text)) return "reference";
   return FACT.test(start) || NO_ACTION.test(text) ? "not-a-task" : undefined;
-}
-
-/** Whether any clause opens with a verb, or reads like "Pat to send". */
-function hasOrder(text: string): boolean {
-  return [...text.toLowerCase().matchAll(/(?:^\W*|[.;:,—–→] |\bto )([a-z]+) /g)].some(
-    ([, verb = ""]) =>
-      !/(?:ed|s)$/.test(verb) && (senseOf(verb).isAction || /^(?:move|change|switch|keep)$/.test(verb)),
-  );
 }

@@ -10,7 +10,7 @@ export interface Section extends LineRange {
 }
 
 const BOLD_LABEL =
-  /^(?:[-*+] +)?(?:[^\s\w*]{1,3} )?(?:\*\*|__)([^*_]{2,80})(?:\*\*|__)(?: ?\([^()]{0,80}\))?(:?)[ \t]*/;
+  /^(?:[-*+] +)?(?:[^\s\w*]{1,3} )?(?:\*\*|__)([^*_]{2,80})(?:\*\*|__)(?: ?\([^()]{0,80}\)(?=:|\s*$))?(:?)[ \t]*/;
 const PLAIN_LABEL = /^(?:[-*+] +)?((?:open (?:threads?|loops?)|project|deliverables)(?: ?\([^()]{0,80}\))?):[ \t]*/i;
 /** The usual parts of a session. They end a section even where they stand below its heading's rank. */
 const USUAL_PART =

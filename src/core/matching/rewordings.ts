@@ -6,9 +6,6 @@ import { isRow, textOf } from "./rows.ts";
 import { Lexicon, type Wording } from "./wording.ts";
 import { WordingIndex } from "./wording-index.ts";
 
-const SURE = 0.54;
-/** The bar where what two wordings share may be no more than their topic: a customer, a feature. */
-const SURE_OF_TOPIC = 0.61;
 /** Two different tasks that fit this nearly alike leave the choice to a person. */
 const CLEAR_LEAD = 0.08;
 const WORDINGS_COMPARED = 8;
@@ -66,7 +63,7 @@ export class Rewordings {
     const pair = comparable(wording, other.wording);
     const alike = likeness(...pair, this.index.rarity);
     const { coverage, evidence } = alike;
-    const likely = likelyAmong(this.index.tasks);
+    const likely = likelyAmong(this.index.tasks, pair[0].uses.size);
     let score = alike.score * circumstances(entry, other);
     if (score < likely || nameDifferentThings(...pair, evidence)) return undefined;
     const { origin = other.wording } = cluster;
@@ -77,18 +74,21 @@ export class Rewordings {
     // A row's title is often a broad topic, which many a smaller task mentions.
     const isPartOnly = (isRow(entry.mention) || isRow(other.mention)) && Math.min(...coverage) < 0.6;
     const reopens = cluster.isClosed && REOPENING.test(entry.key);
-    const bar = mayShareOnlyTopic(alike) ? SURE_OF_TOPIC : SURE;
-    return { cluster, score, pair, isSure: score >= bar && !(hasDoubt || isPartOnly || reopens) };
+    return { cluster, score, pair, isSure: score >= sureBar(alike) && !(hasDoubt || isPartOnly || reopens) };
   }
 }
 
-/** The bar for a suggestion. The more tasks there are, the more of them resemble a new one by chance. */
-function likelyAmong(tasks: number): number {
-  return Math.min(0.4, 0.2 + 0.05 * Math.log2(Math.max(1, tasks / 35)));
+/** The bar for a suggestion. The more tasks there are and the longer a text is, the more it resembles by chance. */
+function likelyAmong(tasks: number, terms: number): number {
+  const chances = (tasks * terms) / 280;
+  return Math.min(0.4, 0.2 + 0.05 * Math.log2(Math.max(1, chances)));
 }
 
-function mayShareOnlyTopic({ coverage, leadCoverage, evidence }: Likeness): boolean {
-  return leadCoverage < 0.3 || (evidence < 3 && Math.max(...coverage) < 0.65);
+/** The bar for a merge. It is higher where two wordings may share no more than a topic: a customer, a feature. */
+function sureBar({ coverage, leadCoverage, evidence }: Likeness): number {
+  const best = Math.max(...coverage);
+  if (evidence < 2.3 && best < 0.85) return 0.7;
+  return leadCoverage < 0.3 || (evidence < 3 && best < 0.65) ? 0.61 : 0.54;
 }
 
 /** Against a single task, a bundle stands for its first entry alone. So it never joins two tasks together. */

@@ -1,6 +1,7 @@
+import { groupBy } from "../collections.ts";
 import { cycleClosers, type Edge } from "../graph.ts";
 import type { LinkType, Problem } from "../item.ts";
-import type { Link } from "../task.ts";
+import type { Link, Seen } from "../task.ts";
 import type { Entry } from "./entry.ts";
 import type { Identified } from "./identify.ts";
 import type { StoreView } from "./view.ts";
@@ -41,28 +42,48 @@ export function resolveRelations(surfaces: Identified[], view: StoreView): Probl
     }
   }
   const problems: Problem[] = [];
-  for (const [{ entry }, cycle] of closers(view.parents, parents)) {
+  const said = earlierWords(surfaces, view);
+  const wasParent = ({ from, to }: Edge): boolean => said(from).some(({ fields }) => fields?.parent === to);
+  const wasBlocker = ({ from, to }: Edge): boolean =>
+    said(from).some(({ links }) => links?.some(({ linkType, toTask }) => linkType === "blocked_by" && toTask === to));
+  for (const [{ entry }, cycle] of closers(view.parents, parents, wasParent)) {
     entry.parent = undefined;
     problems.push(cycleWarning(entry, "parent", cycle));
   }
-  for (const [{ entry, link }, cycle] of closers(view.dependencies, dependencies)) {
+  for (const [{ entry, link }, cycle] of closers(view.dependencies, dependencies, wasBlocker)) {
     entry.links = entry.links?.filter((kept) => kept !== link);
     problems.push(cycleWarning(entry, "dependency", cycle));
   }
   return problems;
 }
 
+/** `wasStated` tells a stored edge that came from a source, and so goes if no source proposes it again. */
 function closers<Proposed extends Proposal>(
   load: () => [string, string][],
   proposed: Proposed[],
+  wasStated: (edge: Edge) => boolean,
 ): Map<Proposed, string> {
   if (proposed.length === 0) return new Map();
-  const existing = load().map(([from, to]) => ({ from, to }));
-  const stored = new Set(existing.map(({ from, to }) => `${from} ${to}`));
+  const stored = load().map(([from, to]) => ({ from, to }));
+  if (stored.length === 0) return cycleClosers([], proposed);
+  const nameOf = ({ from, to }: Edge): string => `${from} ${to}`;
+  const [storedNames, proposedNames] = [new Set(stored.map(nameOf)), new Set(proposed.map(nameOf))];
   return cycleClosers(
-    existing,
-    stored.size === 0 ? proposed : proposed.filter(({ from, to }) => !stored.has(`${from} ${to}`)),
+    stored.filter((edge) => proposedNames.has(nameOf(edge)) || !wasStated(edge)),
+    proposed.filter((edge) => !storedNames.has(nameOf(edge))),
   );
+}
+
+/** What the items of a task said at the last import. */
+function earlierWords(surfaces: Identified[], view: StoreView): (task: string) => Seen[] {
+  let byTask: Map<string | null, Entry[]> | undefined;
+  return (task) => {
+    byTask ??= groupBy(
+      surfaces.flatMap(({ entries }) => entries),
+      (entry) => entry.task,
+    );
+    return (byTask.get(task) ?? []).flatMap(({ known }) => (known && view.binding(known).seen) ?? []);
+  };
 }
 
 function cycleWarning({ item }: Entry, relation: string, cycle: string): Problem {

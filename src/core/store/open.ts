@@ -43,10 +43,13 @@ export function openStore(path: string, options: OpenOptions = {}): Store {
     const version = versionOf(db, path, migrations);
     db.exec("PRAGMA synchronous = FULL; PRAGMA secure_delete = ON; PRAGMA temp_store = MEMORY");
     if (version < migrations.length) {
-      if (version === 0) db.exec("PRAGMA page_size = 8192");
+      if (version === 0) db.exec("PRAGMA page_size = 16384");
       else options.beforeUpgrade?.(db);
       migrate(db, path, migrations);
     }
+    const opened = db;
+    // A new store takes its first write, often a large import, straight into the file: WAL would write it all twice.
+    if (version === 0) return new Store(db, path, () => useWal(opened, timeout));
     useWal(db, timeout);
     return new Store(db, path);
   } catch (error) {

@@ -35,6 +35,8 @@ export const RUNS: Table = {
   } satisfies Record<keyof Run, Codec>,
 };
 
+const BULK_EVENTS = 2000;
+
 export function hasRun(store: Store, id: string): boolean {
   return store.prepare("SELECT 1 FROM runs WHERE id = ?").get(id) !== undefined;
 }
@@ -53,7 +55,9 @@ export function appendRun(
 ): string {
   const runId = author.runId ?? newRunId(store);
   const before = chainHead(store).eventId;
-  append(store, { ...author, runId }, drafts);
+  const write = (): void => append(store, { ...author, runId }, drafts);
+  if (Array.isArray(drafts) && drafts.length >= BULK_EVENTS) store.inBulk(write);
+  else write();
   store
     .prepare("INSERT INTO runs (id, kind, at, actor, first_event, events, receipt) VALUES (?, ?, ?, ?, ?, ?, ?)")
     .run(runId, kind, author.ts, author.actor, before + 1, chainHead(store).eventId - before, JSON.stringify(receipt));

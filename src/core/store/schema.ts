@@ -7,7 +7,7 @@ export const APPLICATION_ID = 0x5370696e;
 const guard = (table: string, action: "INSERT" | "UPDATE" | "DELETE"): string => `
   CREATE TRIGGER ${table}_${action.toLowerCase()}_guard BEFORE ${action} ON ${table}
   WHEN NOT EXISTS (SELECT 1 FROM write_permit)
-  BEGIN SELECT RAISE(ABORT, '${table} is written only through spine'); END;`;
+  BEGIN SELECT RAISE(FAIL, '${table} is written only through spine'); END;`;
 
 const guardAll = (tables: string[]): string =>
   tables.map((table) => guard(table, "INSERT") + guard(table, "UPDATE") + guard(table, "DELETE")).join("");

@@ -18,7 +18,10 @@ export class Store {
   readonly path: string;
   private readonly statements = new Map<string, Statement>();
 
-  constructor(db: Sqlite, path: string) {
+  private afterFirstWrite: (() => void) | undefined;
+
+  constructor(db: Sqlite, path: string, afterFirstWrite?: () => void) {
+    this.afterFirstWrite = afterFirstWrite;
     this.db = db;
     this.path = path;
   }
@@ -36,22 +39,36 @@ export class Store {
 
   /** Runs `work` in one immediate, durable transaction. Inside another, it joins that one. */
   write<Result>(work: () => Result): Result {
-    return this.transaction(
-      "BEGIN IMMEDIATE",
-      () => {
-        if (this.prepare("PRAGMA user_version").pluck().get() !== MIGRATIONS.length) throw newerStore(this.path);
-        this.prepare("INSERT OR IGNORE INTO write_permit VALUES (1)").run();
-        const result = work();
-        this.prepare("DELETE FROM write_permit").run();
-        return result;
-      },
-      work,
-    );
+    if (this.db.inTransaction) return work();
+    const result = this.transaction("BEGIN IMMEDIATE", () => {
+      if (this.prepare("PRAGMA user_version").pluck().get() !== MIGRATIONS.length) throw newerStore(this.path);
+      this.prepare("INSERT OR IGNORE INTO write_permit VALUES (1)").run();
+      const outcome = work();
+      this.prepare("DELETE FROM write_permit").run();
+      return outcome;
+    });
+    this.afterFirstWrite?.();
+    this.afterFirstWrite = undefined;
+    return result;
+  }
+
+  /**
+   * For many inserts within a write. SQLite copies every row of a table with an insert trigger,
+   * so the guards are lifted meanwhile. Nobody outside the transaction ever sees them gone.
+   */
+  inBulk(work: () => void): void {
+    const guards = this.prepare("SELECT name, sql FROM sqlite_schema WHERE name GLOB '*_insert_guard'").all() as {
+      name: string;
+      sql: string;
+    }[];
+    for (const { name } of guards) this.db.exec(`DROP TRIGGER "${name.replaceAll('"', '""')}"`);
+    work();
+    for (const { sql } of guards) this.db.exec(sql);
   }
 
   /** Runs `work` against one consistent moment of the store. */
   read<Result>(work: () => Result): Result {
-    return this.transaction("BEGIN", work, work);
+    return this.db.inTransaction ? work() : this.transaction("BEGIN", work);
   }
 
   /** Rows of a projection table. `tail` is the SQL after the table's name. */
@@ -122,11 +139,10 @@ export class Store {
     this.db.close();
   }
 
-  private transaction<Result>(begin: string, outermost: () => Result, joined: () => Result): Result {
-    if (this.db.inTransaction) return joined();
+  private transaction<Result>(begin: string, work: () => Result): Result {
     try {
       this.prepare(begin).run();
-      const result = outermost();
+      const result = work();
       this.prepare("COMMIT").run();
       return result;
     } catch (error) {

@@ -46,9 +46,11 @@ describe("finding notes", () => {
     expect(problems.map(({ severity }) => severity)).toEqual(["error", "error"]);
   });
 
-  test("CRLF and a byte-order mark change nothing", async () => {
+  test("CRLF, no-break spaces and a byte-order mark change nothing", async () => {
     const text = "### Open threads\n- Oil the lathe\n  and the press\n- [x] Rewire the kiln\n";
-    expect((await readNote(`\ufeff${text.replaceAll("\n", "\r\n")}`)).items).toEqual((await readNote(text)).items);
+    expect((await readNote(`\ufeff${text.replaceAll("\n", "\r\n").replaceAll("- ", "-\u00a0")}`)).items).toEqual(
+      (await readNote(text)).items,
+    );
   });
 });
 

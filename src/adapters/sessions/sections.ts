@@ -1,5 +1,5 @@
 import { plainText } from "../markdown/inline.ts";
-import type { LineRange, Outline } from "../markdown/outline.ts";
+import { type LineRange, type Outline, outlineOf } from "../markdown/outline.ts";
 
 /** A named part of a note: under a heading, or after a label such as `**Open threads**:`. */
 export interface Section extends LineRange {
@@ -16,6 +16,11 @@ const PLAIN_LABEL = /^(?:[-*+] +)?((?:open (?:threads?|loops?)|project|deliverab
 const USUAL_PART =
   /^(?:session \d|open (?:thread|loop)|deliverables|(?:projects?|title|goals?|decisions|notes|findings|learnings|corrections)(?: ?\(.*)?$)/;
 const RULE = /^ {0,3}(?:-{3,}|\*{3,}|_{3,})[ \t]*$/;
+
+/** Pasted text can have a no-break space after its list marker, which would hide the entry. */
+export function outlineOfNote(text: string): Outline {
+  return outlineOf(text.replaceAll("\u00a0", " "));
+}
 
 const nameOf = (markdown: string): string =>
   plainText(markdown)

@@ -12,18 +12,20 @@ export interface StatusPhrase {
   length: number;
   /** False when an emoji alone says it. */
   hasWord: boolean;
+  /** True when the phrase is one of `statusWords`. */
+  isConfigured?: boolean;
 }
 
 const WORDS: Record<StatedClaim, string> = {
-  done: "done,complete,completed,finished,shipped,resolved,closed,fixed,merged,deployed,delivered,released,implemented,verified,passed,landed,live,published,sent,solved",
-  open: "open,pending,todo,to do,to-do,planned,not planned,not started,unstarted,new,ready,backlog,queued,next,up next,tbd,proposed,draft,reopened,incomplete,unfinished,unresolved,outstanding,scheduled,not yet,failed",
+  done: "done,complete,completed,finished,shipped,resolved,closed,fixed,merged,deployed,delivered,released,implemented,verified,passed,landed,live,published,sent,solved,hecho,completado,completada,completados,completadas,concluído,concluída,erledigt,terminé,已完成",
+  open: "open,pending,todo,to do,to-do,planned,not planned,not started,unstarted,new,ready,backlog,queued,next,up next,tbd,proposed,draft,reopened,incomplete,unfinished,unresolved,outstanding,scheduled,not yet,failed,missing,not configured,pendiente,pendientes,pendente,offen,à faire,待办",
   active:
-    "in progress,active,doing,wip,started,ongoing,underway,under way,executing,running,working,in review,under review,review,needs review,in flight,in development,testing,investigating,partial,partially,partly",
-  blocked: "blocked,waiting,awaiting,stuck,needs input,need input,needs decision,needs info,stalled",
+    "in progress,active,doing,wip,started,ongoing,underway,under way,executing,running,working,in review,under review,review,needs review,in flight,in development,testing,investigating,partial,partially,partly,en curso,en progreso,em andamento,in arbeit,en cours,进行中",
+  blocked: "blocked,waiting,awaiting,stuck,needs input,need input,needs decision,needs info,stalled,bloqueado",
   deferred:
     "deferred,parked,paused,on hold,hold,postponed,later,someday,shelved,icebox,snoozed,tabled,deprioritized,deprioritised",
   cancelled:
-    "cancelled,canceled,dropped,abandoned,rejected,removed,obsolete,superseded,skipped,wontfix,wontdo,won't do,won't fix,wont do,wont fix,will not do,not doing,not needed,no longer needed,descoped,withdrawn,declined,scrapped,duplicate,moot",
+    "cancelled,canceled,dropped,abandoned,rejected,removed,obsolete,superseded,skipped,wontfix,wontdo,won't do,won't fix,wont do,wont fix,will not do,not doing,not needed,no longer needed,descoped,withdrawn,declined,scrapped,duplicate,moot,cancelado,cancelada",
 };
 const EMOJI: Record<StatedClaim, string> = {
   done: "✅✔✓☑",
@@ -88,6 +90,8 @@ const LEAD = /^([\s*_`~[(]*)(?:([\u2190-\u2bff]|[\ud83c-\ud83e][\udc00-\udfff])\
 const QUALIFIER =
   /(?:(not(?: yet)?|never|to be|should be|will be|yet to be)|(partially|partly|mostly|half|almost|nearly|[1-9]?\d ?%)|already|all|fully|now|still|currently|100 ?%)[ _-]/iy;
 
+const RESERVATION = /,? (?:partially|partly|in part|except)\b/iy;
+
 function phraseAt(
   text: string,
   offset: number,
@@ -102,6 +106,8 @@ function wordsAt(text: string, offset: number, own: Vocabulary | undefined): Ret
   const at = (start: number): ReturnType<typeof phraseAt> =>
     (own && phraseAt(text, start, own)) ?? phraseAt(text, start, builtIn);
   const direct = at(offset);
+  RESERVATION.lastIndex = direct?.end ?? 0;
+  if (direct?.claim === "done" && RESERVATION.test(text)) return { claim: "active", end: RESERVATION.lastIndex };
   QUALIFIER.lastIndex = offset;
   const qualifier = QUALIFIER.exec(text);
   const qualified = qualifier && at(QUALIFIER.lastIndex);
@@ -136,6 +142,7 @@ export function leadingStatus(text: string, statusWords?: StatusWords): StatusPh
     start: from,
     length: words.end + (from === start ? closing.length : 0) - from,
     hasWord: true,
+    ...(own?.claims.has(fold(text.slice(lead.length, words.end))) && { isConfigured: true }),
   };
 }
 

@@ -2,6 +2,7 @@ import { chainHash, GENESIS_HASH, nextSalt } from "../chain.ts";
 import type { Draft, State, StoredEvent } from "../events.ts";
 import { evolve } from "../fold.ts";
 import type { Task } from "../task.ts";
+import { childNumberer } from "./addresses.ts";
 import { Inserter } from "./inserter.ts";
 import { Projector } from "./projector.ts";
 import type { Store } from "./store.ts";
@@ -34,8 +35,10 @@ export function append(store: Store, author: Author, drafts: Iterable<Draft>): v
   const log = new Inserter(store, EVENTS, false);
   const projector = new Projector(store);
   let { eventId, hash } = chainHead(store);
+  const numberChild = childNumberer(store);
   for (const draft of drafts) {
     const subject = subjectOf(draft);
+    numberChild(draft);
     let before: State = {};
     if (draft.type !== "created") {
       projector.flush();

@@ -3,6 +3,7 @@ import { SpineError } from "../errors.ts";
 import type { State, StoredEvent } from "../events.ts";
 import type { Sqlite } from "../sqlite.ts";
 import type { Task } from "../task.ts";
+import { taskAtAddress } from "./addresses.ts";
 import { explainStoreError, newerStore } from "./failures.ts";
 import { MIGRATIONS } from "./schema.ts";
 import { type Subject, subjectOf } from "./subjects.ts";
@@ -102,10 +103,10 @@ export class Store {
     return task;
   }
 
-  /** The task that a person means by `id`: letter case and the `T-` do not matter. */
+  /** The task that a person means by `id`: letter case and the `T-` do not matter, and a step's address will do. */
   task(id: string): Task {
     const typed = id.trim().toUpperCase();
-    const task = this.findTask(id) ?? this.findTask(typed) ?? this.findTask(`T-${typed}`);
+    const task = this.findTask(id) ?? this.findTask(typed) ?? this.findTask(`T-${typed}`) ?? taskAtAddress(this, typed);
     if (task) return task;
     if (this.wasIssued(typed)) {
       throw new SpineError("not-found", `${typed} was taken back by an undo.`, "Run `spine runs` to see which.");

@@ -57,16 +57,16 @@ export class Workspace {
   private store: Store | undefined;
   private standIn: Store | undefined;
 
-  constructor({ root, checkout }: Location, config: Config, options: WorkspaceOptions) {
+  constructor({ root, checkout, keeper = root }: Location, config: Config, options: WorkspaceOptions) {
     this.root = root;
     this.checkout = checkout;
     this.config = config;
     this.options = options;
     this.env = options.env ?? process.env;
     this.cwd = resolve(options.cwd ?? ".");
-    this.spineDir = join(root, ".spine");
+    this.spineDir = join(keeper, ".spine");
     const named = options.db || this.env.SPINE_DB;
-    this.storePath = named ? resolve(this.cwd, named) : resolve(root, config.store ?? ".spine/tasks.db");
+    this.storePath = named ? resolve(this.cwd, named) : resolve(keeper, config.store ?? ".spine/tasks.db");
     this.claudeHome = resolve(this.cwd, this.env.CLAUDE_CONFIG_DIR || join(homedir(), ".claude"));
     this.now = options.clock ?? (() => new Date());
     this.progress = options.progress ?? (() => {});
@@ -183,7 +183,7 @@ export async function openWorkspace(options: WorkspaceOptions = {}): Promise<Wor
   const env = options.env ?? process.env;
   const named = options.root ?? (env.SPINE_ROOT || env.AGENTIC_OS_DIR || env.AI_OS_DIR || undefined);
   const location = locate(options.cwd ?? process.cwd(), named);
-  const configPath = join(location.root, ".spine", "config.json");
+  const configPath = join(location.keeper ?? location.root, ".spine", "config.json");
   const config = existsSync(configPath) ? (await import("./config.ts")).readConfig(configPath) : {};
   return new Workspace(location, config, options);
 }

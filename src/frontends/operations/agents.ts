@@ -1,3 +1,4 @@
+import { PLANS } from "./plans.ts";
 import { SESSIONS } from "./sessions.ts";
 
-export const AGENTS = [...SESSIONS] as const;
+export const AGENTS = [...PLANS, ...SESSIONS] as const;

@@ -5,6 +5,7 @@ import type { KnownMention, MatchTarget, Mention } from "../matching/mention.ts"
 import { type Binding, isOpen, type Task } from "../task.ts";
 import { type Entry, follow, headOf } from "./entry.ts";
 import { bind, type Identified } from "./identify.ts";
+import { keptApart } from "./kept-apart.ts";
 import type { KnownBinding, StoreView } from "./view.ts";
 
 /** Two things that are likely, but not surely, one task. A string is a stored task. */
@@ -63,12 +64,13 @@ export function joinByText(
     other: resolve(target),
     why,
   }));
+  const ownTask = keptApart(surfaces, view);
   for (const [index, { target, why }] of matches) {
     const [entry, other] = [fresh[index] as Entry, resolve(target)];
     // An earlier store's task keeps its own id, so it can only be offered as a duplicate.
     if (entry.item.taskId) likenesses.push({ entry, other, why });
     else if (typeof other !== "string") follow(entry, other, why);
-    else Object.assign(entry, { task: other, reason: why });
+    else Object.assign(entry, { task: ownTask(entry, other), reason: why });
   }
   for (const surface of surfaces) if (surface.vanished.size > 0) inheritRewordings(surface);
   return likenesses;

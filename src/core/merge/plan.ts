@@ -11,14 +11,14 @@ import { createTask } from "./create-task.ts";
 import { type Entry, headOf } from "./entry.ts";
 import { erasureTest } from "./erased.ts";
 import { identify, joinMirrors } from "./identify.ts";
+import { APART_MARK } from "./kept-apart.ts";
 import { resolveRelations } from "./relations.ts";
 import { type Conflict, type MergeContext, mergeTask, type Side } from "./three-way.ts";
 import type { KnownBinding, StoreView } from "./view.ts";
 
+export { APART_MARK };
 /** On a task, keyed by another task's id: the two may be one. */
 export const MAYBE_SAME_MARK = "maybe-same";
-/** On a task, keyed by another task's id: a person said that they are not. */
-export const APART_MARK = "apart";
 
 const HISTORY_PER_EVENT = 1000;
 

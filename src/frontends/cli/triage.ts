@@ -41,9 +41,10 @@ export interface Console {
 function card(triage: Triage, finding: Finding, terminal: Terminal): string {
   const { kind, level, task, title, status, actions, fix } = finding;
   const choice = (key: string, label: string): string => `${terminal.paint("bold", `[${key}]`)} ${label}`;
+  const doneLabel = finding.offered ? "done, with that evidence" : "done, asks for evidence";
   const answers = (Object.keys(KEYS) as Resolution[])
     .filter((action) => actions.includes(action))
-    .map((action) => choice(KEYS[action], RESOLUTION_LABELS[action]));
+    .map((action) => choice(KEYS[action], action === "done" ? doneLabel : RESOLUTION_LABELS[action]));
   const moves = [choice("s", "skip"), choice("n", "next kind"), choice("u", "undo"), choice("q", "quit")];
   return [
     "",
@@ -122,11 +123,12 @@ function openConsole(): Console & { close(): void } {
     async line(prompt) {
       await keys.return?.();
       const reader = createInterface({ input, output });
-      const closed = new Promise<string>((resolve) => reader.once("close", () => resolve("")));
-      const answer = await Promise.race([reader.question(prompt).catch(() => ""), closed]);
+      const closed = new Promise<undefined>((resolve) => reader.once("close", resolve));
+      const answer = await Promise.race([reader.question(prompt).catch(() => undefined), closed]);
+      if (answer === undefined) output.write("\n");
       reader.close();
       keys = listen();
-      return answer;
+      return answer ?? "";
     },
     close() {
       void keys.return?.();

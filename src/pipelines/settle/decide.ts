@@ -30,6 +30,13 @@ export function needsSync({ kind, locations }: Finding, action: Resolution): boo
   return locations.some(({ surface }) => WRITABLE_SURFACES.includes(surface));
 }
 
+/** The evidence that comes with a choice, through the gate. */
+export function givenEvidence(workspace: Workspace, { action, evidence }: Choice): Evidence | undefined {
+  if (evidence === undefined) return undefined;
+  if (action === "done") return requireEvidence(workspace, evidence);
+  throw new SpineError("bad-input", `The action ${action} takes no evidence.`, "Use the action done, or leave it out.");
+}
+
 /** Refuses a choice that cannot settle this finding. It needs no store. */
 export function assertSettles({ id, kind, actions, offered, fix }: Finding, { action, evidence }: Choice): void {
   if (!actions.includes(action)) {
@@ -119,7 +126,7 @@ export function settlingDrafts(
 ): Draft[] {
   const moment = workspace.author();
   if (!settlesConflict(choice.action)) {
-    const given = choice.evidence === undefined ? undefined : requireEvidence(workspace, choice.evidence);
+    const given = givenEvidence(workspace, choice);
     return findings.flatMap((finding) => draftsFor(store, finding, choice, given, moment));
   }
   const side = choice.action === "keep_store" ? "store" : "source";

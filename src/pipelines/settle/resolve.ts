@@ -6,7 +6,7 @@ import type { Survey } from "../drift/survey.ts";
 import { type Receipt, receiptOf } from "../tasks/receipt.ts";
 import type { Transaction, Workspace } from "../workspace/workspace.ts";
 import { catchUp, taskIdIn, withSurvey } from "./catch-up.ts";
-import { assertSettles, type Choice, needsSync, settlingDrafts } from "./decide.ts";
+import { assertSettles, type Choice, givenEvidence, needsSync, settlingDrafts } from "./decide.ts";
 
 export interface ResolveInput extends Choice {
   /** A finding's id or a task's. Left out, every finding of `kind` is meant. */
@@ -88,6 +88,7 @@ export function resolveOne(workspace: Workspace, id: string, input: ResolveInput
 }
 
 export async function resolveFindings(workspace: Workspace, input: ResolveInput): Promise<ResolveResult> {
+  givenEvidence(workspace, input);
   if (input.id === undefined)
     throw new SpineError("missing-input", "resolve needs a finding's id.", "Run `spine drift --verbose`.");
   return resolveOne(workspace, input.id, input);

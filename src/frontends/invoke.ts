@@ -87,7 +87,7 @@ export async function invoke(
     );
   }
   try {
-    return await operation.run(workspace, validInput(operation, caller, given) as never);
+    return await operation.run(workspace, validInput(operation, caller, given) as never, caller);
   } catch (error) {
     throw isSqliteOrFull(error) ? explainStoreError(error, workspace.storePath) : error;
   }

@@ -57,7 +57,7 @@ export interface Operation<Name extends string = string, Specs extends Fields = 
   callers: readonly Caller[];
   input: Specs;
   /** Imports its pipeline when called, so that declaring an operation costs no start-up time. */
-  run(workspace: Workspace, input: InputOf<Specs>): Promise<Result>;
+  run(workspace: Workspace, input: InputOf<Specs>, caller: Caller): Promise<Result>;
   /** The result for a person at a terminal. */
   text(result: NoInfer<Result>, terminal: Terminal, input: InputOf<Specs>): string | Promise<string>;
   /** Inputs that are assumed when the result is shown as text, such as a page size. */

@@ -16,7 +16,7 @@ export function isOpen(status: Status): boolean {
 }
 
 export interface Artifact {
-  kind: "file" | "pr" | "commit" | "command";
+  kind: "file" | "pr" | "commit" | "url" | "command";
   value: string;
 }
 

@@ -50,6 +50,7 @@ const FIRST_SCHEMA = `
     CONSTRAINT done_needs_evidence CHECK (status <> 'done' OR trim(coalesce(evidence, '')) <> '')
   );
   CREATE INDEX tasks_by_parent ON tasks (parent) WHERE parent IS NOT NULL;
+  CREATE INDEX tasks_in_workflow ON tasks (status) WHERE step IS NOT NULL;
   CREATE INDEX tasks_by_session ON tasks (session_id) WHERE session_id IS NOT NULL;
 
   CREATE TABLE task_links (

@@ -1,9 +1,13 @@
+import { sameData } from "./collections.ts";
 import { SpineError } from "./errors.ts";
 import type { Draft } from "./events.ts";
 import type { Evidence } from "./evidence.ts";
 import { isOpen, type Patch, type Status, type Task } from "./task.ts";
+import { oneLine } from "./text.ts";
 import { daysLater, localDay } from "./time.ts";
-import { completionRefusal } from "./workflow/gates.ts";
+import { unreviewed } from "./workflow/flow.ts";
+import { assertRiskKept, type Clearance, completionRefusal } from "./workflow/gates.ts";
+import { STEPS } from "./workflow/steps.ts";
 
 /** Who acts, and when. */
 export interface Moment {
@@ -71,7 +75,7 @@ export function assertEditable(task: Task): void {
   }
 }
 
-function assertNotJob(task: Task): void {
+export function assertNotJob(task: Task): void {
   if (task.kind !== "job") return;
   throw new SpineError(
     "standing-job",
@@ -81,7 +85,13 @@ function assertNotJob(task: Task): void {
 }
 
 /** `extra` is recorded with the completion, and is in force when the gates are checked. */
-export function complete(task: Task, evidence: Evidence, moment: Moment, extra: Patch<Task> = {}): Draft {
+export function complete(
+  task: Task,
+  evidence: Evidence,
+  moment: Moment,
+  extra: Patch<Task> = {},
+  clearance: Clearance = {},
+): Draft {
   assertEditable(task);
   assertNotJob(task);
   if (task.status === "done") {
@@ -91,9 +101,12 @@ export function complete(task: Task, evidence: Evidence, moment: Moment, extra: 
       `To change its evidence, first run \`spine reopen ${task.id} --reason "…"\`.`,
     );
   }
-  const refusal = completionRefusal({ ...task, ...extra } as Task);
+  const refusal = completionRefusal({ ...task, ...extra } as Task, clearance);
   if (refusal) throw refusal;
   const set = { ...decidedStatus(task, "done", moment, evidence), ...extra };
+  if (task.step) set.archivedAt = moment.ts;
+  // The spec review, which the gate has just checked, found every criterion met.
+  if (clearance.tree) set.criteriaResults ??= task.definitionOfDone?.map((criterion) => ({ criterion, met: true }));
   return { type: "completed", taskId: task.id, evidence: evidence.value, change: { set } };
 }
 
@@ -114,6 +127,9 @@ export function reopen(task: Task, reason: string, moment: Moment): Draft {
     criteriaResults: null,
     archivedAt: null,
     gateStatus: null,
+    // It stays in the workflow, or closing and reopening would be a way round the gates.
+    step: task.step && STEPS[0].name,
+    flow: task.step ? unreviewed(task.flow) : task.flow && null,
   };
   const expiresAt = task.expiresAt && daysLater(new Date(moment.ts), EPHEMERAL_DAYS).toISOString();
   const set = { ...decidedStatus(task, "pending", moment), ...cleared, expiresAt };
@@ -135,13 +151,36 @@ function assertStatusChange(task: Task, status: Status): void {
       `Run \`spine reopen ${task.id} --reason "…"\`.`,
     );
   }
-  if (status === "reported_done") assertNotJob(task);
+  if (status !== "reported_done" || task.status === status) return;
+  assertNotJob(task);
+  const refusal = completionRefusal(task);
+  if (refusal) throw refusal;
+}
+
+export function checkedCriteria(criteria: string[]): string[] {
+  return [...new Set(criteria.map((criterion) => oneLine(nonBlank(criterion, "criterion"))))];
+}
+
+/** The event for a new definition of done. What was judged against the old one no longer counts. */
+export function define(task: Task, criteria: string[], moment: Moment): Draft | undefined {
+  if (sameData(criteria, task.definitionOfDone)) return undefined;
+  if (task.status === "done") assertStatusChange(task, "pending");
+  if (task.step && task.step !== STEPS[0].name) {
+    throw new SpineError(
+      "wrong-step",
+      `The criteria of ${task.id} were settled when it left investigation.`,
+      `To change them, run \`spine flow back ${task.id}\`.`,
+    );
+  }
+  const judged = { criteriaResults: null, gateStatus: null, flow: task.flow && unreviewed(task.flow) };
+  return update(task, { definitionOfDone: criteria, ...judged }, moment);
 }
 
 /** The event for an edit, or undefined if it changes nothing. */
 export function update(task: Task, { status, ...fields }: Patch<Task>, moment: Moment): Draft | undefined {
   assertEditable(task);
-  if (status) assertStatusChange(task, status);
+  assertRiskKept(task, fields.riskTier);
+  if (status) assertStatusChange({ ...task, riskTier: fields.riskTier ?? task.riskTier }, status);
   const movesStatus = status && status !== task.status;
   const changed = Object.entries(fields).filter(
     ([field, value]) =>

@@ -2,6 +2,7 @@ import { LINK_TYPES } from "../../core/item.ts";
 import { STATUSES } from "../../core/task.ts";
 import { EVERYONE, operation, PEOPLE } from "../operation.ts";
 import { receiptText } from "../text/tasks.ts";
+import { OUTCOME_FIELDS } from "./outcome-fields.ts";
 import { TASK_ID } from "./shared.ts";
 import { TASK_FIELDS } from "./task-fields.ts";
 
@@ -41,6 +42,7 @@ export const TASK_WRITES = [
       title: { type: "string", about: "New title" },
       state: STATE,
       ...TASK_FIELDS,
+      ...OUTCOME_FIELDS,
     },
     run: async (workspace, input) => (await changes()).updateTask(workspace, input),
     text: (receipt, terminal) => receiptText(receipt, terminal) + (receipt.changed ? "" : "\n  Nothing changed."),
@@ -59,6 +61,7 @@ export const TASK_WRITES = [
       },
       result: { type: "string", about: "The final outcome" },
       state: STATE,
+      ...OUTCOME_FIELDS,
     },
     run: async (workspace, input) => (await changes()).completeTask(workspace, input),
     text: receiptText,

@@ -1,3 +1,5 @@
+import { BRIEFS } from "./briefs.ts";
+import { FLOW } from "./flow.ts";
 import { HISTORY } from "./history.ts";
 
-export const WORKFLOW = [...HISTORY] as const;
+export const WORKFLOW = [...HISTORY, ...BRIEFS, ...FLOW] as const;

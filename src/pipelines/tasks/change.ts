@@ -3,19 +3,22 @@ import { complete, reopen, update } from "../../core/rules.ts";
 import type { Store } from "../../core/store/store.ts";
 import { unfinishedBlockers } from "../../core/store/task-queries.ts";
 import type { Status, Task } from "../../core/task.ts";
+import { dependsOnTree } from "../../core/workflow/gates.ts";
+import { codeDigest, treeOf } from "../workflow/tree.ts";
 import { requireEvidence } from "../workspace/evidence.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { type FieldInput, patchOf } from "./fields.ts";
+import { type OutcomeInput, outcomePatch } from "./outcome.ts";
 import { type Receipt, receiptOf } from "./receipt.ts";
 
-export interface UpdateInput extends FieldInput {
+export interface UpdateInput extends FieldInput, OutcomeInput {
   id: string;
   status?: Status | undefined;
   reason?: string | undefined;
   state?: Task["state"];
 }
 
-function assertStartable(store: Store, { id, status }: Task): void {
+export function assertStartable(store: Store, { id, status }: Task): void {
   const blockers = status === "in_progress" ? [] : unfinishedBlockers(store, id);
   if (blockers.length === 0) return;
   throw new SpineError(
@@ -32,6 +35,7 @@ export function updateTask(workspace: Workspace, input: UpdateInput): Receipt & 
       sessionId: input.status === "in_progress" ? author.sessionId : undefined,
       state: input.state,
       ...patchOf(input, workspace.now(), task),
+      ...outcomePatch(workspace, task, input),
       status: input.status,
       reason: input.reason?.trim() || undefined,
     };
@@ -41,7 +45,7 @@ export function updateTask(workspace: Workspace, input: UpdateInput): Receipt & 
   });
 }
 
-export interface CompleteInput {
+export interface CompleteInput extends OutcomeInput {
   id: string;
   evidence: string;
   result?: string | undefined;
@@ -49,10 +53,12 @@ export interface CompleteInput {
 }
 
 export function completeTask(workspace: Workspace, input: CompleteInput): Receipt {
+  // A tree is read before the write lock is taken, since that can take a while.
+  const known = workspace.read((store) => store.task(input.id));
+  const tree = dependsOnTree(known) ? codeDigest(workspace, treeOf(workspace, known)) : undefined;
   return workspace.writeTask(input.id, (task, { store, author, record }) => {
-    record(
-      complete(task, requireEvidence(workspace, input.evidence), author, { result: input.result, state: input.state }),
-    );
+    const extra = { result: input.result, state: input.state, ...outcomePatch(workspace, task, input) };
+    record(complete(task, requireEvidence(workspace, input.evidence), author, extra, { tree }));
     return receiptOf(store, task.id);
   });
 }

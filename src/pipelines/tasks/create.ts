@@ -1,6 +1,6 @@
 import { compact } from "../../core/collections.ts";
 import { randomId } from "../../core/ids.ts";
-import { assertEditable, nonBlank } from "../../core/rules.ts";
+import { assertEditable, checkedCriteria } from "../../core/rules.ts";
 import { nextOrdinal } from "../../core/store/task-queries.ts";
 import type { Patch, Task } from "../../core/task.ts";
 import type { Transaction, Workspace } from "../workspace/workspace.ts";
@@ -42,7 +42,7 @@ export function recordNewTask({ store, record }: Transaction, fields: Patch<Task
 
 export function createTask(workspace: Workspace, input: CreateInput): Receipt {
   const fields = patchOf(input, workspace.now());
-  if (input.dod?.length) fields.definitionOfDone = input.dod.map((criterion) => nonBlank(criterion, "criterion"));
+  if (input.dod?.length) fields.definitionOfDone = checkedCriteria(input.dod);
   if (input.workspace) fields.workspace = requireFolder(workspace, input.workspace);
   const create = (parent: Task | undefined, transaction: Transaction): Receipt => {
     const { store } = transaction;

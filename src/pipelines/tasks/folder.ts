@@ -12,6 +12,14 @@ function realFolder(path: string): string | undefined {
   }
 }
 
+/** A worktree is removed in the end, so its folders go by the names that they have in the root. */
+export function folderInRoot({ root, checkout }: Workspace, real: string): string {
+  const realCheckout = realFolder(checkout) ?? checkout;
+  const isInThisCheckout =
+    isInside(realCheckout, real) || (root !== checkout && isInside(real, realCheckout) && !isInside(real, root));
+  return isInThisCheckout ? join(root, relative(realCheckout, real)) : real;
+}
+
 /** The stored form of a folder that a person names: its real path, as it is called in the root. */
 export function findFolder(workspace: Workspace, written: string): string | undefined {
   const { root, checkout, cwd } = workspace;
@@ -20,9 +28,7 @@ export function findFolder(workspace: Workspace, written: string): string | unde
   const real = (isInside(checkout, cwd) ? [cwd, checkout] : [checkout, cwd])
     .map((from) => realFolder(resolve(from, written.replaceAll("\\", "/"))))
     .find(Boolean);
-  if (!real) return undefined;
-  const realCheckout = realFolder(checkout) ?? checkout;
-  return workspace.shown(isInside(realCheckout, real) ? join(root, relative(realCheckout, real)) : real);
+  return real && workspace.shown(folderInRoot(workspace, real));
 }
 
 export function requireFolder(workspace: Workspace, written: string): string {

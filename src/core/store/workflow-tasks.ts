@@ -1,0 +1,9 @@
+import type { Task } from "../task.ts";
+import type { Store } from "./store.ts";
+import { TASKS } from "./tables.ts";
+
+/** The tasks in the workflow that are being worked on, the one last touched first. */
+export function activeInWorkflow(store: Store): Task[] {
+  const tail = "WHERE step IS NOT NULL AND status IN ('pending', 'in_progress') ORDER BY updated_at DESC";
+  return [...store.select<Task>(TASKS, tail)];
+}

@@ -1,0 +1,80 @@
+import { SpineError } from "../../core/errors.ts";
+import { readGit } from "../workspace/git.ts";
+import type { Workspace } from "../workspace/workspace.ts";
+import { entriesOf, ownPaths, type Tree } from "./tree.ts";
+
+const LISTED_PATHS = 5;
+
+export function listed(paths: string[]): string {
+  const more = paths.length > LISTED_PATHS ? ` and ${paths.length - LISTED_PATHS} more` : "";
+  return paths.slice(0, LISTED_PATHS).join(", ") + more;
+}
+
+/** Questions to a task's repository. None of them changes it or runs anything that it configures. */
+export class Repository {
+  readonly top: string;
+  readonly own: string[];
+  /** The pathspec of all that is work. */
+  readonly work: string[];
+
+  constructor(workspace: Workspace, tree: Tree) {
+    this.top = tree.top;
+    this.own = ownPaths(workspace, tree);
+    this.work = [".", ...this.own.map((path) => `:(exclude,literal)${path}`)];
+  }
+
+  ask(...args: string[]): string | undefined {
+    return readGit(this.top, args)?.trim();
+  }
+
+  /** Undefined on a detached HEAD. */
+  currentBranch(): string | undefined {
+    return this.ask("symbolic-ref", "-q", "HEAD")?.replace(/^refs\/heads\//, "");
+  }
+
+  commitOf(revision: string): string | undefined {
+    return this.ask("rev-parse", "-q", "--verify", `${revision}^{commit}`);
+  }
+
+  tipOf(branch: string): string | undefined {
+    return this.commitOf(`refs/heads/${branch}`);
+  }
+
+  requireTip(branch: string): string {
+    const tip = this.tipOf(branch);
+    if (tip) return tip;
+    throw new SpineError("no-branch", `There is no branch ${branch}.`, "Make or restore it, then run this again.");
+  }
+
+  contains(descendant: string, ancestor: string): boolean {
+    return this.ask("merge-base", "--is-ancestor", ancestor, descendant) !== undefined;
+  }
+
+  /** The other worktree that has `branch` checked out. */
+  worktreeOf(branch: string): string | undefined {
+    if (this.currentBranch() === branch) return undefined;
+    return this.ask("for-each-ref", "--format=%(worktreepath)", `refs/heads/${branch}`) || undefined;
+  }
+
+  pathsBetween(from: string, to: string): string[] {
+    return entriesOf(readGit(this.top, ["diff-tree", "-r", "-z", "--name-only", from, to]));
+  }
+
+  conflicted(): string[] {
+    const entries = entriesOf(readGit(this.top, ["ls-files", "-z", "--unmerged"]));
+    return [...new Set(entries.map((entry) => entry.slice(entry.indexOf("\t") + 1)))];
+  }
+
+  uncommitted(): string[] {
+    // To compare a file, git would first run the filters that the repository names.
+    const filters = entriesOf(this.ask("config", "-z", "--name-only", "--get-regexp", "^filter\\."));
+    const options = ["-z", "--porcelain", "--no-renames", "--untracked-files=all", "--ignore-submodules=dirty"];
+    const status = readGit(this.top, [
+      ...filters.flatMap((key) => ["-c", `${key}=`]),
+      ...["status", ...options, "--", ...this.work],
+    ]);
+    if (status === undefined)
+      throw new SpineError("git-failed", `git cannot read ${this.top}.`, "Run `git status` there to see why.");
+    return entriesOf(status).map((entry) => entry.slice(3));
+  }
+}

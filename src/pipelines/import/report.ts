@@ -1,4 +1,4 @@
-import type { Claim, Problem, Reading, Surface } from "../../core/item.ts";
+import type { Claim, Problem, Reading, SourceItem, Surface } from "../../core/item.ts";
 import type { Action, Entry } from "../../core/merge/entry.ts";
 import type { ImportPlan, Suggestion } from "../../core/merge/plan.ts";
 import type { Status } from "../../core/task.ts";
@@ -15,6 +15,8 @@ export interface ReportItem {
   reason: string | null;
   task: string | null;
   status: Status | null;
+  /** Set where the item is a record of the past or a mere mention, so that its claim contradicts nothing. */
+  standing?: SourceItem["standing"];
 }
 
 export type Summary = Record<Action, number>;
@@ -51,6 +53,7 @@ function reportItem({ item, skip, action, reason, task, status }: Entry): Report
     reason,
     task,
     status,
+    ...(item.standing && { standing: item.standing }),
   };
 }
 

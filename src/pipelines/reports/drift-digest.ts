@@ -1,0 +1,35 @@
+// What every form of the drift report says, before it is laid out.
+import { groupBy } from "../../core/collections.ts";
+import { type DriftReport, FINDING_KINDS, FINDING_LEVELS, type Finding, type FindingKind } from "../../core/finding.ts";
+import { plural } from "../../core/text.ts";
+import { type Bounded, bounded, MOST_ROWS } from "./bounded.ts";
+
+const MOST_ADVICE = 25;
+export const MOST_PLACES = 8;
+
+export interface KindSection extends Bounded<Finding> {
+  kind: FindingKind;
+  count: number;
+}
+
+export function driftHeadline({ drift, advice, dismissed }: DriftReport): string {
+  return [
+    drift > 0 ? `Drift: ${plural(drift, "finding")}.` : "No drift.",
+    advice > 0 && `Advice: ${plural(advice, "finding")}.`,
+    dismissed > 0 && `${plural(dismissed, "finding")} dismissed.`,
+  ]
+    .filter(Boolean)
+    .join(" ");
+}
+
+/** Each kind that has findings, drift first. Advice is kept short, so that it never buries the drift. */
+export function kindSections({ findings, counts, imported }: DriftReport, mostDrift = MOST_ROWS): KindSection[] {
+  const byKind = groupBy(findings, ({ kind }) => kind);
+  // Before the first import every task is unimported, so a list of them would say nothing.
+  const kinds = FINDING_KINDS.filter((kind) => counts[kind] && (imported || kind !== "unimported"));
+  return kinds.map((kind) => {
+    const count = counts[kind] ?? 0;
+    const most = FINDING_LEVELS[kind] === "drift" ? mostDrift : MOST_ADVICE;
+    return { kind, count, ...bounded(byKind.get(kind) ?? [], "finding", most, count) };
+  });
+}

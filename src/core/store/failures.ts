@@ -16,6 +16,14 @@ export function newerStore(path: string): SpineError {
   );
 }
 
+export function damagedStore(path: string, cause: string): SpineError {
+  return new SpineError(
+    "store-damaged",
+    `${path} is damaged: ${cause}.`,
+    "Run `spine restore` to go back to a snapshot.",
+  );
+}
+
 /** Turns SQLite's and the disk's failures into advice. Other errors come back as they are. */
 export function explainStoreError(error: unknown, path: string): unknown {
   const code = codeOf(error);
@@ -31,13 +39,7 @@ export function explainStoreError(error: unknown, path: string): unknown {
       "Let it finish or stop it, then try again.",
     );
   }
-  if (code.startsWith("SQLITE_CORRUPT")) {
-    return new SpineError(
-      "store-damaged",
-      `${path} is damaged: ${messageOf(error)}.`,
-      "Run `spine restore` to go back to a snapshot.",
-    );
-  }
+  if (code.startsWith("SQLITE_CORRUPT")) return damagedStore(path, messageOf(error));
   if (/^(SQLITE_(CANTOPEN|READONLY|PERM)|EACCES|EPERM|EROFS|EISDIR|ENOTDIR|EEXIST)/.test(code)) {
     return new SpineError(
       "store-unwritable",

@@ -14,7 +14,7 @@ export interface OpenOptions {
   migrations?: readonly string[];
 }
 
-const DEFAULT_WAIT_MS = 180_000;
+export const DEFAULT_WAIT_MS = 180_000;
 
 /** Whether a store has been created at `path`. An empty file is one that another process has only begun. */
 export function storeExists(path: string): boolean {

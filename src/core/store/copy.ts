@@ -1,0 +1,52 @@
+import { setTimeout as pause } from "node:timers/promises";
+import { openSqlite, type Sqlite } from "../sqlite.ts";
+import { type ChainHead, chainHead } from "./append.ts";
+import { damagedStore, notAStore } from "./failures.ts";
+import { DEFAULT_WAIT_MS } from "./open.ts";
+import { APPLICATION_ID } from "./schema.ts";
+import { Store } from "./store.ts";
+
+const ALL_PAGES = 0x7fffffff;
+
+/**
+ * SQLite's online backup of `source` onto the file `target`, as one transaction of the target.
+ * `onceLocked` runs when no one else can write to the target, and calls the copy off by throwing.
+ */
+export async function copyDatabase(source: Sqlite, target: string, onceLocked?: () => void): Promise<void> {
+  const progress = (): number => {
+    onceLocked?.();
+    return ALL_PAGES;
+  };
+  const deadline = Date.now() + DEFAULT_WAIT_MS;
+  // better-sqlite3 reports a backup that could not get its lock as one of no pages.
+  while ((await source.backup(target, { progress })).totalPages === 0) {
+    if (Date.now() > deadline) throw Object.assign(new Error("database is locked"), { code: "SQLITE_BUSY" });
+    await pause(10);
+  }
+}
+
+/** What SQLite finds wrong with the file's pages, if anything. */
+export function pageDamage(db: Sqlite): string | undefined {
+  // Rows that break a rule are for the audit to name, and for a rebuild to mend.
+  db.pragma("ignore_check_constraints = ON");
+  try {
+    const verdict = String(db.pragma("quick_check(1)", { simple: true }));
+    return verdict === "ok" ? undefined : verdict.split("\n").at(-1);
+  } finally {
+    db.pragma("ignore_check_constraints = OFF");
+  }
+}
+
+/** Reopens a copy of a store, makes it one self-contained file, checks it, and returns the head of its log. */
+export function sealCopy(path: string, shownAs: string): ChainHead {
+  const db = openSqlite(path, { fileMustExist: true });
+  try {
+    if (db.pragma("application_id", { simple: true }) !== APPLICATION_ID) throw notAStore(shownAs);
+    db.pragma("journal_mode = DELETE");
+    const damage = pageDamage(db);
+    if (damage) throw damagedStore(shownAs, damage);
+    return chainHead(new Store(db, path));
+  } finally {
+    db.close();
+  }
+}

@@ -51,6 +51,8 @@ const FIRST_SCHEMA = `
   );
   CREATE INDEX tasks_by_parent ON tasks (parent) WHERE parent IS NOT NULL;
   CREATE INDEX tasks_in_workflow ON tasks (status) WHERE step IS NOT NULL;
+  CREATE INDEX mentioned_tasks ON tasks (seq) WHERE last_mentioned IS NOT NULL;
+  CREATE INDEX settled_tasks ON tasks (coalesce(decided_at, completed_at)) WHERE status = 'done' OR decided_at IS NOT NULL;
   CREATE INDEX tasks_by_session ON tasks (session_id) WHERE session_id IS NOT NULL;
 
   CREATE TABLE task_links (

@@ -15,6 +15,8 @@ export interface TaskList {
   tasks: ListRow[];
   /** How many match, on all pages. */
   total: number;
+  /** Set where counting stopped early, so that there may be more than `total`. */
+  orMore?: true;
 }
 
 export function filterOf(
@@ -34,7 +36,10 @@ function listed(workspace: Workspace, filter: TaskFilter, page: Page): TaskList 
       if (task.lastMentioned && task.lastMentioned < filter.quietBefore && isOpen(task.status)) task.goneQuiet = true;
     }
     const isWhole = !page.offset && tasks.length !== page.limit;
-    return { tasks, total: isWhole ? tasks.length : countTasks(store, filter) };
+    if (isWhole) return { tasks, total: tasks.length };
+    const upTo = (page.offset ?? 0) + workspace.countsUpTo;
+    const total = countTasks(store, filter, upTo);
+    return total < upTo ? { tasks, total } : { tasks, total, orMore: true };
   });
 }
 

@@ -53,6 +53,8 @@ export class Workspace {
   sessionId: string | undefined;
   /** Finds that session where it is not set. It is asked inside each write, since sessions come and go. */
   creditTo: ((transaction: Transaction) => string | undefined) | undefined;
+  /** Lists stop counting this far past their offset, so that a page costs the same in any store. */
+  countsUpTo = Infinity;
   private readonly options: WorkspaceOptions;
   private store: Store | undefined;
   private standIn: Store | undefined;

@@ -26,8 +26,14 @@ export function activeSurfaces(workspace: Workspace): Surface[] {
 }
 
 /** Reads surfaces side by side. One that fails becomes an error in its own reading. */
-export function readSources(workspace: Workspace, surfaces: readonly Surface[]): Promise<SourceReading[]> {
-  return new PQueue({ concurrency: 4 }).addAll(surfaces.map((surface) => () => readSurface(workspace, surface)));
+export async function readSources(workspace: Workspace, surfaces: readonly Surface[]): Promise<SourceReading[]> {
+  const early = surfaces.filter((surface) => surface !== "native-tasks");
+  const readings = await new PQueue({ concurrency: 4 }).addAll(
+    early.map((surface) => () => readSurface(workspace, surface)),
+  );
+  // Hooks record native tasks as they change, and a reading from before a slow surface would put them back.
+  const place = surfaces.indexOf("native-tasks");
+  return place < 0 ? readings : readings.toSpliced(place, 0, await readSurface(workspace, "native-tasks"));
 }
 
 /** `overlay` stands in for files on disk, by root-relative path. */

@@ -49,12 +49,17 @@ export const REPORT_FORMATS = ["markdown", "html", "junit"] as const;
 export type ReportFormat = (typeof REPORT_FORMATS)[number];
 
 /** Declared once; the command line, MCP, HTTP, the library and the reference are derived from it. */
-export interface Operation<Name extends string = string, Specs extends Fields = Fields, Result = unknown> {
+export interface Operation<
+  Name extends string = string,
+  Specs extends Fields = Fields,
+  Result = unknown,
+  Who extends Caller = Caller,
+> {
   /** As typed after `spine`. A space makes it a sub-command. */
   name: Name;
   about: string;
   access: "read" | "write";
-  callers: readonly Caller[];
+  callers: readonly Who[];
   input: Specs;
   /** Imports its pipeline when called, so that declaring an operation costs no start-up time. */
   run(workspace: Workspace, input: InputOf<Specs>, caller: Caller): Promise<Result>;
@@ -73,9 +78,9 @@ export interface Operation<Name extends string = string, Specs extends Fields = 
   ownsOutput?: true;
 }
 
-export function operation<const Name extends string, const Specs extends Fields, Result>(
-  declaration: Operation<Name, Specs, Result>,
-): Operation<Name, Specs, Result> {
+export function operation<const Name extends string, const Specs extends Fields, Result, const Who extends Caller>(
+  declaration: Operation<Name, Specs, Result, Who>,
+): Operation<Name, Specs, Result, Who> {
   return declaration;
 }
 

@@ -29,3 +29,4 @@ await build({
   output: { dir: "dist", format: "cjs", entryFileNames: "[name].cjs", chunkFileNames: "[name]-[hash].cjs" },
 });
 for (const path of Object.values(bin)) if (existsSync(path)) chmodSync(path, 0o755);
+if (!process.argv.includes("--no-types")) await import("./build-types.mjs");

@@ -1,8 +1,29 @@
 #!/usr/bin/env node
-import { groupsFor } from "../catalogue.ts";
-import { runCli } from "./run.ts";
+import { parseArgs } from "node:util";
 
 const ABOUT =
   "One store for the tasks that your coding agents scatter. Start with `spine import --dry-run` or `spine drift`.";
 
-void runCli("spine", ABOUT, groupsFor("cli"), process.argv.slice(2));
+const TEXT = { type: "string" } as const;
+
+/** The hooks run at every step of an agent and must never fail it, so they pass by the command-line parser. */
+async function ranAsHook(args: string[]): Promise<boolean> {
+  if (!args.includes("hook") && !args.includes("statusline")) return false;
+  const { values, positionals } = parseArgs({ args, strict: false, options: { root: TEXT, db: TEXT, actor: TEXT } });
+  const [command] = positionals;
+  if ((command !== "hook" && command !== "statusline") || values.help || values.h) return false;
+  const [root, db, actor] = [values.root, values.db, values.actor].map((value) =>
+    typeof value === "string" ? value : undefined,
+  );
+  const { runHook } = await import("../hooks/run.ts");
+  await runHook(command, { root, db, actor, json: values.json === true }).catch(() => {});
+  return true;
+}
+
+async function main(args: string[]): Promise<void> {
+  if (await ranAsHook(args)) return;
+  const [{ groupsFor }, { runCli }] = await Promise.all([import("../catalogue.ts"), import("./run.ts")]);
+  await runCli("spine", ABOUT, groupsFor("cli"), args);
+}
+
+void main(process.argv.slice(2));

@@ -3,6 +3,7 @@ import { extname } from "node:path";
 import { CommanderError } from "commander";
 import { compact } from "../../core/collections.ts";
 import { SpineError } from "../../core/errors.ts";
+import { deliverWaiting } from "../../pipelines/capture/waiting.ts";
 import { creditCaller } from "../../pipelines/sessions/caller.ts";
 import { openWorkspace } from "../../pipelines/workspace/workspace.ts";
 import { invoke, refusalOf } from "../invoke.ts";
@@ -45,9 +46,10 @@ async function runOperation(
   const progress = progressLine();
   const workspace = await openWorkspace({ root, db, actor, progress: operation.ownsOutput ? undefined : progress });
   // A server or a hook acts for others, not for whoever started it.
-  if (!operation.ownsOutput) creditCaller(workspace);
-  const result = await invoke(operation, workspace, "cli", input).finally(() => {
+  const hasWritten = operation.ownsOutput ? undefined : creditCaller(workspace);
+  const result = await invoke(operation, workspace, "cli", input).finally(async () => {
     progress("");
+    if (hasWritten?.()) await deliverWaiting(workspace);
     workspace.close();
   });
   process.exitCode = operation.exitCode?.(result, input) ?? 0;

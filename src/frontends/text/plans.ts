@@ -46,8 +46,8 @@ export function takenText(taken: Taken, terminal: Terminal): string {
   const section = (title: string, lines: string[] = []): string[] | false =>
     lines.length > 0 && [terminal.paint("bold", title), ...indented(lines)];
   const handed = task.handed.flatMap((other) => [
-    `${other.from}  ${receiptText(other, terminal)}`,
-    ...indented(outcomeLines(other)),
+    [other.from, other.id, statusText(other.status, terminal), shorten(other.title, 90)],
+    ...outcomeLines(other).map((line) => ["", "", "", `  ${line}`]),
   ]);
   return paragraphs(
     [receiptText(task, terminal), `  ${task.plan ? `step ${task.address} of ${task.plan}, ` : ""}taken by ${session}`],
@@ -59,7 +59,7 @@ export function takenText(taken: Taken, terminal: Terminal): string {
       "State",
       Object.entries(task.state).map(([key, value]) => `${key}: ${JSON.stringify(value)}`),
     ),
-    section("Handed on", handed),
+    section("Handed on", terminal.table(handed)),
   );
 }
 

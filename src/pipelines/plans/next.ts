@@ -1,5 +1,5 @@
 import { compact } from "../../core/collections.ts";
-import { quietBefore, update } from "../../core/rules.ts";
+import { update } from "../../core/rules.ts";
 import { ancestorsOf, childrenWithNews, stateEventOf, takeableTasks } from "../../core/store/plan-queries.ts";
 import type { Store } from "../../core/store/store.ts";
 import { linkedTasks, type TaskFilter } from "../../core/store/task-queries.ts";
@@ -8,6 +8,7 @@ import { plural } from "../../core/text.ts";
 import type { WorkerNames } from "../sessions/caller.ts";
 import { actingSession } from "../sessions/lifecycle.ts";
 import type { Workspace } from "../workspace/workspace.ts";
+import { readyFilter } from "./ready.ts";
 import { addressOf, outlineOf } from "./show.ts";
 
 const MAX_NEWS_A_LEVEL = 20;
@@ -33,10 +34,6 @@ export interface TakenTask extends Pick<Task, "id" | "title" | "status" | "body"
 }
 
 export type Taken = { task: TakenTask; session: string } | { task: null; why: string };
-
-export function readyFilter(now: Date, workstream?: string): TaskFilter {
-  return { workstream, readyAt: now.toISOString(), quietBefore: quietBefore(now) };
-}
 
 function firstReady(store: Store, filter: TaskFilter, plan: Task | undefined): Task | undefined {
   const ready = new Set(takeableTasks(store, filter, plan ? -1 : 1, plan?.id).map(({ id }) => id));

@@ -48,7 +48,12 @@ export function agentName(store: Store, { agent, ids: { transcriptId } }: Worker
   return activeSessions(store).some((session) => session.agent === short) ? `claude-${transcriptId}` : short;
 }
 
-/** Credits the workspace's writes to the caller's session, whenever one is open. */
-export function creditCaller(workspace: Workspace): void {
-  workspace.creditTo = ({ store }) => sessionOf(store, workerOf(workspace))?.id;
+/** Credits the workspace's writes to the caller's session, whenever one is open. Returns a test of whether any began. */
+export function creditCaller(workspace: Workspace): () => boolean {
+  let hasWritten = false;
+  workspace.creditTo = ({ store }) => {
+    hasWritten = true;
+    return sessionOf(store, workerOf(workspace))?.id;
+  };
+  return () => hasWritten;
 }

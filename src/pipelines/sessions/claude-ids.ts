@@ -4,10 +4,10 @@ import { type KnownIds, type SessionIds, withIds } from "../../core/session.ts";
 import { isInside, type Workspace } from "../workspace/workspace.ts";
 import { isGone, isPid } from "./process.ts";
 
-// Claude Code's own files only add detail, so one that is missing or half written is passed over.
-function jsonIn(path: string): Record<string, unknown> {
+/** One of Claude Code's own files. They only add detail, so one that is missing or half written counts as empty. */
+export function jsonIn(path: string): Record<string, unknown> {
   try {
-    return Object(JSON.parse(readFileSync(path, "utf8")));
+    return Object(JSON.parse(readFileSync(path, "utf8").trim()));
   } catch {
     return {};
   }

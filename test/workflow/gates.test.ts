@@ -144,6 +144,28 @@ describe("a high-risk task outside the workflow", () => {
   });
 });
 
+test.each([
+  ["a task in the workflow", {}, (app) => app.reach("investigation"), /^in-workflow/],
+  ["a high-risk task", HIGH, () => {}, /^gate-not-passed/],
+])("%s is not closed by a merge, in either direction", async (_, setting, prepare, expected) => {
+  const app = await project(setting);
+  await prepare(app);
+  const { id: plain } = await app.spine("create", { title: "The same", riskTier: "low" });
+  expect(await refusal(app.spine("merge", { keep: plain, other: app.id }))).toMatch(expected);
+  await app.spine("done", { id: plain, ...PROOF });
+  expect(await refusal(app.spine("merge", { keep: app.id, other: plain }))).toMatch(expected);
+});
+
+test("a task in the workflow is not closed by settling a finding", async () => {
+  const app = await project({ repository: false });
+  app.edit({ "context/MEMORY.md": "## Active Threads\n\n- [ ] Ship the importer\n- [ ] Pay the rent\n" });
+  const id = (await app.spine("import")).items[0].task;
+  await app.spine("flow start", { id });
+  app.edit({ "context/MEMORY.md": "## Active Threads\n\n- [ ] Pay the rent\n" });
+  const settled = app.cli(["resolve", id, "--action", "reported_done", "--json"]);
+  expect(settled.json.error.code).toBe("in-workflow");
+});
+
 describe("over MCP", () => {
   test("nothing in the repository changes or runs, and the next command makes the branch", async () => {
     const app = await project();

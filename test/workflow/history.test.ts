@@ -69,6 +69,8 @@ describe("a sub-task's workspace", () => {
     for (const workspace of [".", "app-old", "app/../shared", "app/link"])
       await expect(spine("create", { title: "x", parent: login, workspace })).rejects.toThrow("is outside");
     await expect(spine("create", { title: "x", workspace: "nowhere" })).rejects.toMatchObject({ code: "no-folder" });
+    const wider = await spine("create", { title: "x", workspace: "shared" });
+    await expect(spine("link", { from: login, to: wider.id, type: "parent_child" })).rejects.toThrow("is outside");
     const { id } = await spine("create", { title: "x", parent: login, workspace: "app\\api" });
     expect((await spine("get", { id })).workspace).toBe("app/api");
   });

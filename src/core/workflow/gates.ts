@@ -1,7 +1,7 @@
 import { sameData } from "../collections.ts";
 import { SpineError } from "../errors.ts";
 import { checkOutcome } from "../evidence.ts";
-import type { Task } from "../task.ts";
+import { isOpen, type Task } from "../task.ts";
 import { STAGES, type Stage } from "./flow.ts";
 import { closingCommand } from "./steps.ts";
 
@@ -101,9 +101,15 @@ export function completionRefusal(task: Task, { tree, finished }: Clearance = {}
   return new SpineError("gate-not-checked", `${id} closes only once its review is checked against its files.`, next);
 }
 
-/** Whether a gate stands between the task and `done`, so that it must not be closed by way of another task. */
-export function isGated(task: Task): boolean {
-  return task.status !== "done" && (task.step !== undefined || isHighRisk(task));
+/** A task may be merged away only where `keep`, as the merge would leave it, has the same gate still ahead. */
+export function assertGateKept(keep: Task, other: Task): void {
+  if (other.status === "done" || (!other.step && !isHighRisk(other))) return;
+  if (!other.step && isHighRisk(keep) && isOpen(keep.status) && keep.gateStatus !== "passed") return;
+  throw new SpineError(
+    other.step ? "in-workflow" : "gate-not-passed",
+    `${other.id} is ${other.step ? "in the workflow" : "high-risk"}, and merging it into ${keep.id} would skip its gate.`,
+    `Keep ${other.id} instead, or cancel it.`,
+  );
 }
 
 export function assertRiskKept(task: Task, riskTier: string | null | undefined): void {

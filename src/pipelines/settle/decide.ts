@@ -56,6 +56,8 @@ function remember(type: string, taskId: string, mark: Mark, note: string | undef
 /** A status decided in the store, even if it is the one that the task has: sync carries decisions only. */
 function decide(task: Task, status: Status, note: string, moment: Moment): Draft[] {
   assertEditable(task);
+  const refusal = status === "reported_done" && !task.status.endsWith("done") && completionRefusal(task);
+  if (refusal) throw refusal;
   const reopened =
     task.status === "done" || (isOpen(status) && !isOpen(task.status)) ? [reopen(task, note, moment)] : [];
   if (reopened.length > 0 && status === "pending") return reopened;

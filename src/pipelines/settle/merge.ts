@@ -9,7 +9,7 @@ import type { Store } from "../../core/store/store.ts";
 import { PART_TABLES } from "../../core/store/tables.ts";
 import { childrenOf, linkedTasks, nextOrdinal } from "../../core/store/task-queries.ts";
 import { type Binding, isOpen, type Link, type Patch, type Task } from "../../core/task.ts";
-import { completionRefusal } from "../../core/workflow/gates.ts";
+import { assertGateKept, completionRefusal } from "../../core/workflow/gates.ts";
 import { waitsFor } from "../tasks/link.ts";
 import { type Receipt, receiptOf } from "../tasks/receipt.ts";
 import type { Workspace } from "../workspace/workspace.ts";
@@ -107,6 +107,7 @@ export function mergeDrafts(store: Store, keepId: string, otherId: string, momen
   }
   refuseCycles(store, keepId, otherId);
   const fields = mergedFields(store, keep, other);
+  assertGateKept({ ...keep, ...fields } as Task, other);
   const aboutPair = (key: string) => [APART_MARK, MAYBE_SAME_MARK].map((kind) => ({ kind, key }));
   const absorbed: Draft = {
     type: "merged",

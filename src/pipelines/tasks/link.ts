@@ -6,6 +6,7 @@ import type { Store } from "../../core/store/store.ts";
 import { childrenOf, linkedTasks, nextOrdinal } from "../../core/store/task-queries.ts";
 import type { Link, Task } from "../../core/task.ts";
 import type { Transaction, Workspace } from "../workspace/workspace.ts";
+import { assertWithinParent } from "./folder.ts";
 
 export interface LinkInput {
   from: string;
@@ -101,6 +102,7 @@ function removeLink({ store, record }: Transaction, from: Task, type: LinkType, 
 export function linkTasks(workspace: Workspace, { type = "related", remove = false, ...ends }: LinkInput): LinkReceipt {
   return workspace.writeTask(ends.from, (from, transaction) => {
     const to = transaction.store.task(ends.to);
+    if (type === "parent_child" && !remove && to.workspace) assertWithinParent(workspace, to.workspace, from);
     (remove ? removeLink : addLink)(transaction, from, type, to);
     return { from: from.id, to: to.id, type, linked: !remove };
   });

@@ -48,6 +48,8 @@ test("it denies in Claude Code's format, and says how to go on", async () => {
       },
     },
   ]);
+  const fromOutside = { input: JSON.stringify(editOf(app, "src/app.js")), env: { CLAUDE_PROJECT_DIR: app.root } };
+  expect(cli(app.outside, ["flow", "guard"], fromOutside).stdout).toBe(stdout);
   for (const input of ["", "{", "null", "[]", '{"tool_name":"Edit","tool_input":{"file_path":7}}'])
     expect(app.cli(["flow", "guard"], { input })).toMatchObject({ status: 0, stdout: "", stderr: "" });
 });

@@ -63,7 +63,7 @@ export function stepOf(task: Pick<Task, "step">): Step | undefined {
 export function reviewCommand({ id }: Pick<Task, "id">, hasReviewers: boolean): string {
   return hasReviewers
     ? `spine flow review ${id}`
-    : `spine flow verdict ${id} "SPEC_REVIEW: PASSED" "QUALITY_REVIEW: PASSED"`;
+    : `spine flow verdict ${id} "<findings>" "SPEC_REVIEW: <PASSED|FAILED>" "QUALITY_REVIEW: <PASSED|FAILED>"`;
 }
 
 /** The command that ends the task's present step, or the task itself. */

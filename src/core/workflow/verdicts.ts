@@ -27,7 +27,7 @@ export function readAnswer(answer: string): {
   for (const { stage, passed } of lines.flatMap((line) => verdictOn(line) ?? []))
     outcomes[stage] = passed && outcomes[stage] !== "failed" ? "passed" : "failed";
   const findings = lines
-    .filter((line) => !verdictOn(line)?.passed)
+    .filter((line) => !verdictOn(line) || /FAILED\W+\w/i.test(line))
     .join("\n")
     .trim();
   return {
@@ -77,9 +77,7 @@ export function reviewed(task: Task, stage: Stage, verdict: Verdict): Draft {
   return {
     type: "reviewed",
     taskId: task.id,
-    from: stage,
-    to: verdict.outcome,
-    note: `${STAGE_NAMES[stage]} (${voices})`,
+    note: `${STAGE_NAMES[stage]} ${verdict.outcome} (${voices})`,
     change: { set: { flow, gateStatus } },
   };
 }

@@ -4,12 +4,12 @@ import { TASK_ID } from "./shared.ts";
 export const BRIEFS = [
   operation({
     name: "dod",
-    about: "Show or set a definition of done",
+    about: "Show or set definition of done",
     access: "write",
     callers: EVERYONE,
     input: {
       id: TASK_ID,
-      criteria: { type: "strings", about: "The new criteria", positional: true },
+      criteria: { type: "strings", about: "New criteria", positional: true },
       add: { type: "boolean", about: "Add to the criteria instead of replacing them", callers: PEOPLE },
     },
     run: async (workspace, input) =>

@@ -11,7 +11,7 @@ const ISSUE = { type: "string", about: "The issue to close at the end: a number 
 export const FLOW = [
   operation({
     name: "flow start",
-    about: "Put a task in the gated workflow",
+    about: "Begin the gated workflow",
     access: "write",
     callers: EVERYONE,
     input: {

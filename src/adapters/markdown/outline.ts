@@ -32,7 +32,7 @@ export interface DetailsTag extends Span, LineRange {
 export interface Outline {
   /** The lines as written; line n is at index n - 1. */
   source: string[];
-  /** The same lines, with front matter and fenced code emptied, and comments and details tags turned to spaces. */
+  /** The same lines, with front matter and fenced code emptied, and comments, details tags and no-break spaces as spaces. */
   lines: string[];
   headings: Heading[];
   tags: DetailsTag[];
@@ -54,7 +54,13 @@ export function tooDeep(line: number): MarkdownRefusal {
 export function outlineOf(text: string): Outline {
   const source = text.split("\n");
   const start = locateFrontMatter(text)?.endLine ?? 0;
-  const outline: Outline = { source, lines: source.slice().fill("", 0, start), headings: [], tags: [], fences: [] };
+  const outline: Outline = {
+    source,
+    lines: (text.includes("\u00a0") ? text.replaceAll("\u00a0", " ").split("\n") : source.slice()).fill("", 0, start),
+    headings: [],
+    tags: [],
+    fences: [],
+  };
   const { lines } = outline;
   const lastCommentEnd = text.includes("<!--") ? source.findLastIndex((line) => line.includes("-->")) : -1;
   for (let index = start; index < lines.length; index++) {

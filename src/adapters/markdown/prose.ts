@@ -11,6 +11,7 @@ export interface Piece extends LineRange {
 }
 
 const CHUNK_LINES = 100;
+const MAX_REMEMBERED = 500;
 
 // Inline markup is read from the source when needed; the other blocks here are found by the outline.
 const UNUSED_CONSTRUCTS = [
@@ -23,7 +24,7 @@ const parser = remark()
   .freeze();
 
 const QUOTE_MARKS = /^([ \t]*)((?:>[ \t]?)+)/;
-const ITEM_START = /^[ \t]*(?:[-*+]|\d{1,3}[.)]|\d{4,9}[.)](?=[ \t]+[^a-z]))[ \t]/;
+const ITEM_START = /^[ \t]*(?:[-*+]|\d{1,9}[.)])[ \t]/;
 
 /**
  * The list items and paragraphs of lines that hold no heading or table, in order and not nested.
@@ -36,7 +37,7 @@ export function piecesOf(lines: string[], { line: first, endLine }: LineRange): 
   let chunkLine = first;
   let inItem = false;
   const flush = (): void => {
-    if (chunk.length > 0) collect(parser.parse(chunk.join("\n")), { chunk, chunkLine, quoteWidths }, pieces);
+    if (chunk.length > 0) collect(parse(chunk.join("\n")), { chunk, chunkLine, quoteWidths }, pieces);
     chunk = [];
     quoteWidths = [];
   };
@@ -49,7 +50,7 @@ export function piecesOf(lines: string[], { line: first, endLine }: LineRange): 
     if (previous !== undefined && text !== "") {
       // CommonMark would fold these into the paragraph above, which is never what their writer meant.
       const interrupts = isItem
-        ? /^\s*\d/.test(text) && !ITEM_START.test(previous)
+        ? /^\s*\d{1,3}\D/.test(text) && !ITEM_START.test(previous)
         : inItem && /^(?:\*\*|\|)/.test(text);
       const changesQuote = quoteWidth > 0 !== (quoteWidths.at(-1) ?? 0) > 0;
       const isFull = chunk.length >= CHUNK_LINES && (isItem || previous === "");
@@ -68,6 +69,19 @@ export function piecesOf(lines: string[], { line: first, endLine }: LineRange): 
   return pieces;
 }
 
+const remembered = new Map<string, Nodes>();
+
+/** Skeletons repeat a great deal, within a file and across files, so most are parsed once. */
+function parse(skeletons: string): Nodes {
+  let tree = remembered.get(skeletons);
+  if (!tree) {
+    if (remembered.size === MAX_REMEMBERED) remembered.clear();
+    tree = parser.parse(skeletons);
+    remembered.set(skeletons, tree);
+  }
+  return tree;
+}
+
 /** A line up to its first letter, which is all that decides its block. `9a.` and `•` become list markers. */
 function skeleton(line: string): string {
   const marked = line.replace(
@@ -75,7 +89,7 @@ function skeleton(line: string): string {
     (_, indent: string, digits?: string) => (digits === undefined ? `${indent}-` : `${indent}${digits}0`),
   );
   const letter = marked.search(/[^\s\d.)*+>_-]/);
-  if (letter >= 0) return marked.slice(0, letter + 1);
+  if (letter >= 0) return marked.slice(0, letter) + (marked[letter] === "|" ? "|" : "a");
   return marked.trim() === "" ? "" : marked;
 }
 

@@ -39,7 +39,7 @@ export function claimOf(entry: Entry, page: Page): { claim: Claim; statements: S
     else if (statements.length === 0)
       statements.push({ ...tagPlace, claim: "open", words: shorten(field?.text || headline.text, 80) });
   }
-  return settle(statements, box);
+  return settle(statements, box, tag);
 }
 
 /** Beside a box, a passing word is not a status: "[ ] Banner (fixed)", "[x] Logo — waiting for print". */
@@ -104,11 +104,11 @@ function notedStatus(fields: Field[], isStruck: boolean, { statusWords }: Page):
   return undefined;
 }
 
-function settle(all: Statement[], box: Statement | undefined): { claim: Claim; statements: Statement[] } {
+function settle(all: Statement[], box?: Statement, tag?: Statement): { claim: Claim; statements: Statement[] } {
   const has = (claim: StatedClaim): boolean => all.some((statement) => statement.claim === claim);
-  // An empty box beside "cancelled" agrees with it: the work was never done. A ticked one outdates an open tag.
+  // An empty box yields to "cancelled" and to a done tag. A ticked one outdates an open tag.
   const statements = all.filter((statement) => {
-    if (statement === box) return !(box.claim === "open" && has("cancelled"));
+    if (statement === box) return !(box.claim === "open" && (has("cancelled") || tag?.claim === "done"));
     return !(box && isClosed(box.claim) && !isClosed(statement.claim) && statement.mark?.form === "tag");
   });
   const closed = statements.filter(({ claim }) => isClosed(claim));

@@ -96,7 +96,7 @@ function addHeadedEntry(section: Section, headline: Headline, place: Place, page
   }
   entries.push(entry);
   const inner: Place = { ...place, parent: entry };
-  const body: string[] = headline.written === headline.text ? [] : [headline.written, ""];
+  const body: string[] = [headline.surplus, ""];
   const addBody = (part: Section, line: number): void => {
     const items: ListItem[] = part.blocks.flatMap((block) => (block.type === "list" ? block.items : []));
     const endLine = (part.children[0]?.heading?.line ?? part.endLine + 1) - 1;

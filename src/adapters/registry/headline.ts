@@ -19,6 +19,8 @@ export interface Headline {
   number: string | null;
   /** As written, without a trailing tag. */
   written: string;
+  /** `written`, if it says more than `text`, a label and a bare status do; otherwise "". */
+  surplus: string;
   /** The status that it states in words or by an emoji, if any. It has a mark only where a word can be swapped. */
   remark?: Statement & { isEmphatic: boolean };
   /** The remark and whatever follows it. */
@@ -53,7 +55,9 @@ export function readHeadline(span: Span, { outline, statusWords }: Page): Headli
   const { line, column } = placeOf(written.length);
   const tagPlace = { line, mark: { form: "tag", column, length: span.text.length - written.length } as const };
   const { remark, remarkText, ...naming } = takeApart(written, statusWords);
-  const headline: Headline = { ...naming, written, remarkText, tagPlace };
+  const remarkSaysMore = remarkText.replace(/[\s*_~`()[\]:.,]/g, "").length > (remark?.length ?? 0);
+  const surplus = remarkSaysMore || naming.lead || written.includes("](") ? written : "";
+  const headline: Headline = { ...naming, written, surplus, remarkText, tagPlace };
   if (hasTag) headline.tag = { ...tagPlace, claim: tagPhrase.claim, words: tagged[0].trim() };
   if (remark) {
     const at = placeOf(remark.start);

@@ -115,7 +115,7 @@ function itemEntry(item: ListItem, place: Place, page: Page): Entry {
   const comments = named.flatMap(({ line }) =>
     source[line - 1] === lines[line - 1] ? [] : (source[line - 1]?.match(/<!--.*/) ?? []),
   );
-  const isAllInTitle = nested === "" && comments.length === 0 && headline.written === headline.text;
+  const isAllInTitle = nested === "" && comments.length === 0 && headline.surplus === "";
   const entry: Entry = {
     line: item.line,
     headline,

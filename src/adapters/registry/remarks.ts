@@ -18,7 +18,7 @@ const REASON = /^[*_]* (?:on|by|for|until|till|to|pending|because|since|as)\b/i;
 const EMOJI = /^(?:[\u2300-\u2bff]|[\ud83c-\ud83e][\udc00-\udfff])/;
 // Where a remark may begin: after a separator, at a bracket, at an emoji, or at a word in capitals.
 const OPENING =
-  /(\s(?:[-–—→|·]|--|->|=>)\s+|[—–]|[.:;!,][*_]{0,2}\s+|\S\*\*\s+|(?<=[\s*~])(?=[*_`]*[[(]))|(?=[\u2300-\u2bff]|[\ud83c-\ud83e][\udc00-\udfff])|\s(?=[*_]*[A-Z]{3})/g;
+  /(\s(?:[-–—→|·]|--|->|=>)\s+|[—–]|[.:;!,][*_]{0,2}\s+|\S\*\*\s+|(?<=[\s*~])(?=[*_`]{0,3}[[(]))|(?=[\u2300-\u2bff]|[\ud83c-\ud83e][\udc00-\udfff])|\s(?=[*_]{0,3}[A-Z]{3})/g;
 const REACH = 120;
 
 /** The length of the date that `text` opens with, joining words included; 0 if there is none. */
@@ -40,7 +40,10 @@ function remarkAt(text: string, offset: number, isSetOff: boolean, statusWords: 
   const isDated = dateLead(after) > 0;
   const endsClause = isDated || CLAUSE_END.test(after);
   const hasEmoji = EMOJI.test(written);
-  const isCapital = !/[a-z]/.test(written) && /[A-Z]/.test(written) && /[a-z]/.test(text.slice(0, offset + REACH));
+  const isCapital =
+    !/[a-z]/.test(written) &&
+    /[A-Z]/.test(written) &&
+    /[a-z]/.test(text.slice(Math.max(0, offset - REACH), offset + REACH));
   const isPlain = UNMISTAKABLE.test(written) || phrase.isConfigured || !/^[ -~]*$/.test(written);
   const hasReason = phrase.claim !== "done" && REASON.test(after);
   const isBracketed = before.includes("[");

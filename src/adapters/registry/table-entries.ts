@@ -127,7 +127,7 @@ function rowEntry({ line, cells }: TableRow, columns: Columns, place: Place, pag
   const number = label(columns.number);
   headline.id = label(columns.id) ?? (number && /^[A-Z]/.test(number) && /\d/.test(number) ? number : headline.id);
   const fields: Field[] = [];
-  const body = headline.text === headline.written && !headline.lead ? [] : [headline.written];
+  const body = headline.surplus ? [headline.surplus] : [];
   let box = boxIn(titleCell);
   cells.forEach((cell, index) => {
     if (index === columns.title || index === columns.number || index === columns.id) return;

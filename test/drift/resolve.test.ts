@@ -1,5 +1,5 @@
 import { existsSync, rmSync } from "node:fs";
-import { join } from "node:path";
+import { join, resolve } from "node:path";
 import { describe, expect, it } from "vitest";
 import { makeBoard } from "../support/board.ts";
 import { commitAll } from "../support/spine.ts";
@@ -124,5 +124,40 @@ describe("resolve", () => {
     await spine("import");
     expect(await found()).toEqual([]);
     expect((await spine("list")).tasks).toHaveLength(open);
+  });
+});
+
+describe("resolving a whole kind", () => {
+  const input = { kind: "gone-quiet", action: "cancel" };
+  const quiet = note("2026-01-05", ["Buy new fenders", "Patch the mainsail"]);
+
+  it("previews without a store, then snapshots and writes one run", async () => {
+    const { root, spine, found } = await scene(quiet);
+    const { confirm, tasks } = await spine("resolve", input);
+    expect(tasks).toHaveLength(2);
+    expect(existsSync(join(root, ".spine"))).toBe(false);
+    await spine("import");
+    const { run, snapshot } = await spine("resolve", { ...input, confirm });
+    expect(existsSync(resolve(root, snapshot))).toBe(true);
+    expect(await found()).toEqual([]);
+    await spine("undo", { run });
+    expect(await found("gone-quiet")).toHaveLength(2);
+  });
+
+  it("refuses a token of another set or another action", async () => {
+    const { spine, write } = await scene(quiet);
+    const { confirm } = await spine("resolve", input);
+    const stale = { code: "stale-confirmation" };
+    await expect(spine("resolve", { ...input, action: "reported_done", confirm })).rejects.toMatchObject(stale);
+    write(note("2026-01-06", ["Service the outboard engine"]));
+    await expect(spine("resolve", { ...input, confirm })).rejects.toMatchObject(stale);
+    expect(spine.workspace.hasStore).toBe(false);
+  });
+
+  it("completes only what has evidence, and never merges", async () => {
+    const { spine } = await scene(quiet);
+    expect(await spine("resolve", { ...input, action: "done" })).toMatchObject({ confirm: null, left: [{}, {}] });
+    const merging = spine("resolve", { kind: "possible-duplicate", action: "merge" });
+    await expect(merging).rejects.toMatchObject({ code: "one-at-a-time" });
   });
 });

@@ -1,6 +1,6 @@
 import { FINDING_KINDS, RESOLUTIONS } from "../../core/finding.ts";
 import { operation, PEOPLE } from "../operation.ts";
-import { TASK_ID } from "./shared.ts";
+import { CONFIRM, TASK_ID } from "./shared.ts";
 
 const texts = () => import("../text/settle.ts");
 const SOURCE = {
@@ -31,10 +31,12 @@ export const SETTLING = [
       kind: { type: "string", about: "The kind of finding", choices: FINDING_KINDS },
       evidence: { type: "string", about: "For done: the proof, in place of any that was found" },
       reason: { type: "string", about: "Why, for the log" },
-      confirm: { type: "string", about: "For a whole kind: the token that was shown with the set" },
+      confirm: CONFIRM,
     },
-    run: async (workspace, input) =>
-      (await import("../../pipelines/settle/resolve.ts")).resolveFindings(workspace, input),
+    async run(workspace, { id, ...input }) {
+      if (id === undefined) return (await import("../../pipelines/settle/resolve-all.ts")).resolveAll(workspace, input);
+      return (await import("../../pipelines/settle/resolve.ts")).resolveFinding(workspace, id, input);
+    },
     text: async (result, terminal) => (await texts()).resolveText(result, terminal),
   }),
   operation({

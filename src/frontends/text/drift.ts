@@ -92,14 +92,14 @@ function inBrief(entries: Entry[], rows: number, terminal: Terminal): string[] {
   return hidden > 0 ? [...lines, `and ${plural(hidden, "more", "more")}`] : lines;
 }
 
-function nextSteps({ findings }: DriftReport, isBrief: boolean): string[] {
+function nextSteps({ findings }: DriftReport, isBrief: boolean, terminal: Terminal): string[] {
   const has = (command: string): boolean => findings.some(({ fix }) => fix.startsWith(command));
-  return [
-    has("spine sync") && ["spine sync", "shows the edits that put the sources right; --apply writes them"],
-    !has("spine sync") && has("spine import") && ["spine import", "brings what is new into the store"],
-    has("spine resolve") && ["spine triage", "settles findings, one key each"],
-    isBrief && ["spine drift --verbose", "shows every finding, its proof and its fix"],
-  ].flatMap((step) => (step ? `${(step[0] as string).padEnd(21)}  ${step[1]}` : []));
+  const steps: string[][] = [];
+  if (has("spine sync")) steps.push(["spine sync", "shows the edits that fix the sources; --apply writes them"]);
+  else if (has("spine import")) steps.push(["spine import", "brings what is new into the store"]);
+  if (has("spine resolve")) steps.push(["spine triage", "settles findings, one key each"]);
+  if (isBrief) steps.push(["spine drift --verbose", "shows every finding, its proof and its fix"]);
+  return terminal.table(steps).map((line, index) => `${index === 0 ? "Next:" : "     "} ${line}`);
 }
 
 function headline({ drift, advice, dismissed, imported }: DriftReport, terminal: Terminal): string {
@@ -144,7 +144,7 @@ export function driftText(
       ...listed.map(({ heading, entries }) => [heading, ...indented(body(entries))]),
       advice.length > 0 && [`${terminal.paint("bold", "Advice")} (--kind <name> lists one)`, ...indented(advice)],
       report.nextOffset !== null && [`More: add --offset ${report.nextOffset}`],
-      nextSteps(report, isBrief),
+      nextSteps(report, isBrief, terminal),
     );
   if (verbose) return screen((entries) => inFull(entries, terminal, Infinity), false);
   const fits = (text: string): boolean => text.split("\n").length <= SCREEN_LINES;

@@ -1,8 +1,9 @@
-import { plural } from "../../core/text.ts";
 import type { RunReceipt } from "../../pipelines/settle/catch-up.ts";
 import type { ResolveResult } from "../../pipelines/settle/resolve.ts";
+import type { ResolveAllResult } from "../../pipelines/settle/resolve-all.ts";
 import type { TriageResult } from "../../pipelines/settle/triage.ts";
 import type { Receipt } from "../../pipelines/tasks/receipt.ts";
+import { gateText } from "./gate.ts";
 import { receiptText } from "./tasks.ts";
 import type { Terminal } from "./terminal.ts";
 
@@ -24,12 +25,13 @@ export function correctionText(
   );
 }
 
-export function resolveText({ run, imported, action, findings, sync }: ResolveResult, terminal: Terminal): string {
-  const [first] = findings;
-  if (!first || !run) return "There is no such finding, so nothing changed.";
-  const what = findings.length === 1 ? `${first.id} (${first.kind})` : plural(findings.length, `${first.kind} finding`);
-  const shown = findings.length === 1 ? [{ ...first, id: first.task }] : [];
-  return lines(correctionText(`Settled ${what}: ${action}.`, { run, imported }, shown, terminal), sync && SYNC_NEXT);
+export function resolveText(result: ResolveResult | ResolveAllResult, terminal: Terminal): string {
+  const next = result.sync && SYNC_NEXT;
+  if ("applied" in result)
+    return lines(importedLine(result.imported), gateText(result, terminal, ["settle", "Settled"]), next);
+  const what = result.findings.map(({ id, kind }) => `${id} (${kind})`).join();
+  const tasks = result.findings.map((finding) => ({ ...finding, id: finding.task }));
+  return lines(correctionText(`Settled ${what}: ${result.action}.`, result, tasks, terminal), next);
 }
 
 export function triageText({ runs, skipped, left, imported, sync }: TriageResult): string {

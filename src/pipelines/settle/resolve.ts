@@ -5,21 +5,14 @@ import { findingsOf } from "../drift/drift.ts";
 import type { Survey } from "../drift/survey.ts";
 import { type Receipt, receiptOf } from "../tasks/receipt.ts";
 import type { Transaction, Workspace } from "../workspace/workspace.ts";
-import { catchUp, taskIdIn, withSurvey } from "./catch-up.ts";
+import { catchUp, type RunReceipt, taskIdIn, withSurvey } from "./catch-up.ts";
 import { assertSettles, type Choice, givenEvidence, needsSync, settlingDrafts } from "./decide.ts";
 
 export interface ResolveInput extends Choice {
-  /** A finding's id or a task's. Left out, every finding of `kind` is meant. */
-  id?: string | undefined;
   kind?: FindingKind | undefined;
-  confirm?: string | undefined;
 }
 
-export interface ResolveResult {
-  /** Null while a set waits to be confirmed. */
-  run: string | null;
-  /** The import that had to come first, if there was one. */
-  imported: string | null;
+export interface ResolveResult extends RunReceipt {
   action: Resolution;
   /** Each finding's task, as it is now. */
   findings: (Omit<Receipt, "id"> & { id: string; kind: FindingKind; task: string })[];
@@ -79,17 +72,11 @@ export function settle(
   };
 }
 
-export function resolveOne(workspace: Workspace, id: string, input: ResolveInput): Promise<ResolveResult> {
+export async function resolveFinding(workspace: Workspace, id: string, input: ResolveInput): Promise<ResolveResult> {
+  givenEvidence(workspace, input);
   return withSurvey(
     workspace,
     (survey) => oneFinding(survey, id, input),
     (finding, survey, transaction) => settle([finding], input, survey, transaction),
   );
-}
-
-export async function resolveFindings(workspace: Workspace, input: ResolveInput): Promise<ResolveResult> {
-  givenEvidence(workspace, input);
-  if (input.id === undefined)
-    throw new SpineError("missing-input", "resolve needs a finding's id.", "Run `spine drift --verbose`.");
-  return resolveOne(workspace, input.id, input);
 }

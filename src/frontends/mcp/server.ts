@@ -70,5 +70,9 @@ export async function serveMcp(workspace: Workspace): Promise<void> {
   // Requests that came with the last of the input have yet to reach the queue.
   await new Promise(setImmediate);
   await calls.onIdle();
-  agent.leave();
+  try {
+    agent.leave();
+  } catch (error) {
+    warn([`spine mcp: its session stays open until it is reaped: ${refusalOf(error).error.message}`]);
+  }
 }

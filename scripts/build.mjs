@@ -1,11 +1,13 @@
 // Bundles the commands into dist/. They are CommonJS, which Node starts faster, split so that each loads only what it uses.
 import { createHash } from "node:crypto";
-import { chmodSync, existsSync, readdirSync, readFileSync, rmSync } from "node:fs";
+import { chmodSync, existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { createRequire } from "node:module";
 import { join } from "node:path";
+import { setFlagsFromString } from "node:v8";
 import { build } from "rolldown";
 
 const ENTRIES = {
-  spine: "src/frontends/cli/main.ts",
+  main: "src/frontends/cli/main.ts",
   "spine-admin": "src/frontends/admin/main.ts",
   index: "src/frontends/library/index.ts",
 };
@@ -17,6 +19,22 @@ function sourceDigest() {
   return digest.digest("base64url");
 }
 
+const bundleAlone = (input, file) => build({ input, platform: "node", output: { file, format: "cjs" } });
+
+/** Saves each chunk's bytecode, with every function compiled, for the launcher to load. */
+function writeCodeCaches() {
+  const { compileChunk } = createRequire(import.meta.url)("../dist/chunks.cjs");
+  rmSync("dist/chunks.cjs");
+  const paths = readdirSync("dist")
+    .filter((name) => name.endsWith(".cjs"))
+    .map((name) => join("dist", name));
+  setFlagsFromString("--no-lazy");
+  const scripts = paths.map((path) => compileChunk(path));
+  // A cache is accepted only under the flags that it was saved with.
+  setFlagsFromString("--lazy");
+  for (const [index, script] of scripts.entries()) writeFileSync(`${paths[index]}.cache`, script.createCachedData());
+}
+
 const { version, bin } = JSON.parse(readFileSync("package.json", "utf8"));
 rmSync("dist", { recursive: true, force: true });
 await build({
@@ -26,7 +44,16 @@ await build({
   external: ["bindings"],
   transform: { target: "node20", define: { SPINE_BUILD: JSON.stringify({ version, id: sourceDigest() }) } },
   checks: { eval: false },
-  output: { dir: "dist", format: "cjs", entryFileNames: "[name].cjs", chunkFileNames: "[name]-[hash].cjs" },
+  output: {
+    dir: "dist",
+    format: "cjs",
+    entryFileNames: "[name].cjs",
+    chunkFileNames: "[name]-[hash].cjs",
+    dynamicImportInCjs: false,
+  },
 });
+await bundleAlone("src/frontends/cli/chunks.ts", "dist/chunks.cjs");
+writeCodeCaches();
+await bundleAlone("src/frontends/cli/launcher.ts", bin.spine);
 for (const path of Object.values(bin)) if (existsSync(path)) chmodSync(path, 0o755);
 if (!process.argv.includes("--no-types")) await import("./build-types.mjs");

@@ -1,0 +1,45 @@
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { Script } from "node:vm";
+
+/** Each takes milliseconds to load, and most commands never call it. */
+const LOADED_ON_USE = new Set(["node:child_process", "node:crypto"]);
+
+const modules = new Map<string, { exports: unknown }>();
+
+/** V8 ignores a cache that another version of Node made, and compiles the source as usual. */
+export function compileChunk(path: string, cachedData?: Buffer): Script {
+  return new Script(`(function (exports, require, module, __filename, __dirname) {${readFileSync(path, "utf8")}\n})`, {
+    filename: path,
+    cachedData,
+  });
+}
+
+function onUse(name: string): object {
+  let builtin: object | undefined;
+  const get = (_: object, key: PropertyKey): unknown => {
+    builtin ??= require(name) as object;
+    return Reflect.get(builtin, key);
+  };
+  return new Proxy({}, { get });
+}
+
+/** `require`, for the bundle's own files. */
+export function loadChunk(name: string): unknown {
+  if (LOADED_ON_USE.has(name)) return onUse(name);
+  if (!name.startsWith("./")) return require(name);
+  let module = modules.get(name);
+  if (!module) {
+    module = { exports: {} };
+    modules.set(name, module);
+    const path = join(__dirname, name);
+    compileChunk(path, readFileSync(`${path}.cache`)).runInThisContext()(
+      module.exports,
+      loadChunk,
+      module,
+      path,
+      __dirname,
+    );
+  }
+  return module.exports;
+}

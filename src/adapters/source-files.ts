@@ -34,6 +34,8 @@ export class SourceFiles {
   readonly root: string;
   readonly problems: Omit<Problem, "surface">[] = [];
   readonly observations: Observation[] = [];
+  /** Every path that was asked about, found or not. */
+  readonly visited = new Set<string>();
   private readonly listings = new Map<string, FolderEntry[]>();
   private readonly overlay: ReadonlyMap<string, Uint8Array>;
 
@@ -44,6 +46,7 @@ export class SourceFiles {
   }
 
   absolute(path: string): string {
+    this.visited.add(path);
     return resolve(this.root, path);
   }
 

@@ -132,6 +132,8 @@ export interface SourceItem {
   /** The folder under `clients/`, or null for the root. Items of different clients are never merged by text. */
   client: string | null;
   workstream: string | null;
+  /** The list that holds it, where its file has several. Differently worded entries of one list are different tasks. */
+  list?: string;
   /** The local day of a dated note, YYYY-MM-DD. */
   date?: string;
   createdAt?: string;

@@ -1,5 +1,6 @@
 import type { Caller, Operation } from "./operation.ts";
 import { AGENTS } from "./operations/agents.ts";
+import { AUTOMATION } from "./operations/automation.ts";
 import { DASHBOARD } from "./operations/dashboard.ts";
 import { DRIFT } from "./operations/drift.ts";
 import { IMPORT } from "./operations/import.ts";
@@ -13,7 +14,7 @@ import { WORKFLOW } from "./operations/workflow.ts";
 
 /** Every operation, under the heading that help and the reference give it. */
 export const CATALOGUE = {
-  Migration: [...IMPORT, ...DRIFT, ...SYNC, ...RUNS],
+  Migration: [...IMPORT, ...DRIFT, ...SYNC, ...RUNS, ...AUTOMATION],
   Tasks: [...TASK_READS, ...TASK_WRITES],
   Trust: [...TRUST, ...SAFEKEEPING],
   Agents: AGENTS,

@@ -13,8 +13,6 @@ import { isPlaceholder } from "./non-tasks.ts";
 import { linesOf, outlineOfNote, type Section, sectionsOf } from "./sections.ts";
 import { threadsIn } from "./threads.ts";
 
-/** A day's note holds one list for each session, and a later one may reword a thread of an earlier one. */
-type SessionItem = SourceItem & { list: string };
 type DatedNote = Note & { date: string | undefined };
 
 const isThreads = (name: string): boolean =>
@@ -49,16 +47,16 @@ function readNote(
   outline: Outline,
   statusWords: StatusWords,
   problems: Found["problems"],
-): { items: SessionItem[]; deliverables: Deliverable[] } {
+): { items: SourceItem[]; deliverables: Deliverable[] } {
   const { file, date, client } = note;
-  const items: SessionItem[] = [];
+  const items: SourceItem[] = [];
   const deliverables: Deliverable[] = [];
   const reader = new ThreadItems("sessions", note, statusWords);
   let workstream: string | null = null;
   let lists = 0;
   for (const section of sectionsOf(outline, (name) => isThreads(name) || isDeliverables(name))) {
     if (isThreads(section.name)) {
-      const place = { workstream, standing: "snapshot" as const, list: `${file}#${++lists}`, ...(date && { date }) };
+      const place = { workstream, list: `${file}#${++lists}`, ...(date && { date }) };
       for (const thread of threadsIn(outline, section)) items.push(Object.assign(reader.itemOf(thread), place));
     } else if (isDeliverables(section.name) && date) {
       for (const { line, markdown } of entriesOf(outline, section)) {

@@ -88,12 +88,13 @@ function inheritRewordings({ entries, vanished }: Identified): void {
   }
 }
 
-function mentionOfItem({ title, body, surface, file, kind, client, workstream, date, claim }: SourceItem): Mention {
+function mentionOfItem(item: SourceItem): Mention {
+  const { title, body, surface, file, list = file, kind, client, workstream, date, claim } = item;
   return {
     title,
     body,
     surface,
-    list: `${surface}:${file}`,
+    list: `${surface}:${list}`,
     kind,
     client,
     workstream,

@@ -16,6 +16,8 @@ const DEFAULT_BOARD = ".command-centre/data.db";
 export interface SourceReading extends Reading {
   /** What the disk held when it was read. */
   observations?: Observation[];
+  /** The paths at which a change could alter it. */
+  visited: ReadonlySet<string>;
   /** Present when the reading is new and may be kept for next time. */
   toCache?: () => CachedReading;
 }
@@ -43,7 +45,7 @@ export async function readSurface(
   overlay?: ReadonlyMap<string, Uint8Array>,
 ): Promise<SourceReading> {
   const adapter = ADAPTERS[surface];
-  if (!adapter) return { surface, files: [], items: [], problems: [] };
+  if (!adapter) return { surface, files: [], items: [], problems: [], visited: new Set() };
   const { root, claudeHome, config } = workspace;
   const store = workspace.reader();
   const files = new SourceFiles(root, overlay);
@@ -55,7 +57,7 @@ export async function readSurface(
     const [cachedConditions, observations] = JSON.parse(cached.inputs) as [string, Observation[]];
     const probe = new SourceFiles(root, overlay);
     if (cachedConditions === conditions && probe.stillSees(observations) && probe.problems.length === 0)
-      return { ...JSON.parse(cached.reading), observations };
+      return { ...JSON.parse(cached.reading), observations, visited: probe.visited };
   }
 
   let cursors: Map<string, string> | undefined;
@@ -76,13 +78,14 @@ export async function readSurface(
       surface,
       problems: [...new Map(problems.map((problem) => [JSON.stringify(problem), problem])).values()],
     };
-    if (!adapter.cacheable || files.problems.length > 0) return { ...reading, observations: files.observations };
+    const traced = { ...reading, observations: files.observations, visited: files.visited };
+    if (!adapter.cacheable || files.problems.length > 0) return traced;
     const toCache = (): CachedReading => ({
       surface,
       inputs: JSON.stringify([conditions, files.observations]),
       reading: JSON.stringify(reading),
     });
-    return { ...reading, observations: files.observations, toCache };
+    return { ...traced, toCache };
   } catch (error) {
     const lastFile = files.observations.findLast(([kind]) => kind === "text")?.[1];
     const message = `Reading stopped${lastFile ? ` at ${lastFile}` : ""}: ${messageOf(error)}. Nothing was taken from this surface.`;
@@ -91,6 +94,7 @@ export async function readSurface(
       files: [],
       items: [],
       problems: [{ severity: "error", surface, file: ".", line: null, message }],
+      visited: files.visited,
     };
   }
 }

@@ -40,7 +40,7 @@ export function locate(cwd: string, named: string | undefined): Location {
   return { root, checkout: root.startsWith(main) ? join(top, relative(main, root)) : root };
 }
 
-function existingFolder(path: string): string {
+export function existingFolder(path: string): string {
   if (statSync(path, { throwIfNoEntry: false })?.isDirectory()) return realpathSync(path);
   throw new SpineError("no-workspace", `There is no folder ${path}.`, "Give --root the folder of your workspace.");
 }

@@ -184,7 +184,10 @@ export function isInside(folder: string, path: string): boolean {
 export async function openWorkspace(options: WorkspaceOptions = {}): Promise<Workspace> {
   const env = options.env ?? process.env;
   const named = options.root ?? (env.SPINE_ROOT || env.AGENTIC_OS_DIR || env.AI_OS_DIR || undefined);
-  const location = locate(options.cwd ?? process.cwd(), named);
+  return workspaceAt(locate(options.cwd ?? process.cwd(), named), options);
+}
+
+export async function workspaceAt(location: Location, options: WorkspaceOptions): Promise<Workspace> {
   const configPath = join(location.keeper ?? location.root, ".spine", "config.json");
   const config = existsSync(configPath) ? (await import("./config.ts")).readConfig(configPath) : {};
   return new Workspace(location, config, options);

@@ -158,10 +158,10 @@ test.each([
 
 test("a task in the workflow is not closed by settling a finding", async () => {
   const app = await project({ repository: false });
-  app.edit({ "context/MEMORY.md": "## Active Threads\n\n- [ ] Ship the importer\n- [ ] Pay the rent\n" });
+  app.edit({ "pending-tasks.md": "# Tasks\n\n- [ ] Ship the importer\n- [ ] Pay the rent\n" });
   const id = (await app.spine("import")).items[0].task;
   await app.spine("flow start", { id });
-  app.edit({ "context/MEMORY.md": "## Active Threads\n\n- [ ] Pay the rent\n" });
+  app.edit({ "pending-tasks.md": "# Tasks\n\n- [ ] Pay the rent\n" });
   const settled = app.cli(["resolve", id, "--action", "reported_done", "--json"]);
   expect(settled.json.error.code).toBe("in-workflow");
 });

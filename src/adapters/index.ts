@@ -9,8 +9,8 @@ interface Registration {
 
 export const ADAPTERS: Readonly<Partial<Record<Surface, Registration>>> = {
   "legacy-store": { load: () => import("./legacy-store/index.ts") },
-  registry: { load: () => import("./registry/index.ts"), cacheable: true },
   planning: { load: () => import("./planning/index.ts"), cacheable: true },
+  registry: { load: () => import("./registry/index.ts"), cacheable: true },
   "command-centre": { load: () => import("./command-centre/index.ts") },
   cron: { load: () => import("./cron/index.ts") },
   "native-tasks": { load: () => import("./native-tasks/index.ts") },

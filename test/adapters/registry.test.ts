@@ -10,6 +10,14 @@ const told = ({ skip, claim, title, parent }) => `${parent ? "> " : ""}${skip ??
 
 const SHAPES = [
   [
+    "- 3.5 litres of paint\n- 2 - 3 quotes\n- A4 Flyer run\n- Order tabs (pending, shipped)",
+    "open: 3.5 litres of paint",
+    "open: 2 - 3 quotes",
+    "open: A4 Flyer run",
+    "open: Order tabs (pending, shipped)",
+  ],
+  ["## Completed (3)\nSince May.\n- New hose", "done: New hose"],
+  [
     "- [ ] Oil the gate\n- [X] Sweep the yard\n- [/] Paint the shed\n- [-] Dig a pond",
     "open: Oil the gate",
     "done: Sweep the yard",

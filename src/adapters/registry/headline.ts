@@ -34,9 +34,9 @@ export interface Headline {
 
 const DECORATION = /^(?:\s|\ufe0f|\u200d|\p{Extended_Pictographic}|[✓✗✘☐○◐])+/u;
 const ID =
-  /^([\s*_~`[]*)(#\d+|(?:[A-Z][A-Z0-9]{0,9}-){1,2}[A-Z]?\d+[a-z]?|(?!Q\d|H\d|P\d\b|V\d|S3|B2)[A-Z]\d{1,4})(?:([*_`\]]*)(?:[:.)]|\s+[-—–·|])([*_]*)\s+|([*_`\]]+)\s+|\s+(?=\p{Lu}))/u;
+  /^([\s*_~`[]*)(#\d+|(?:[A-Z][A-Z0-9]{0,9}-){1,2}[A-Z]?\d+[a-z]?|(?!Q\d|H\d|P\d\b|V\d|S3|B2)[A-Z]\d{1,4})(?:([*_`\]]*)(?:[:.)]|\s+[-—–·|])([*_]*)\s+|([*_`\]]+)\s+|(?<!\b[A-Z]\d+)\s+(?=\p{Lu}))/u;
 const NUMBER =
-  /^([\s*_~]*)(?:(?:task|item|todo|issue|bug) #?(\d+(?:\.\d+)*[a-z]?)(?:[:.)]|\s+[-—–]|(?=\*))|(\d{1,3}(?:\.\d+)*[a-z]?)(?:\\?[.):]|\s+[-—–]|\ufe0f?\u20e3)|(\d{1,2}(?:\.\d{1,2})+)(?= [A-Z]))([*_]*)\s+/i;
+  /^([\s*_~]*)(?:(?:[Tt]ask|TASK|[Ii]tem|TODO|[Ii]ssue|[Bb]ug) #?(\d+(?:\.\d+)*[a-z]?)(?:[:.)]|\s+[-—–]|(?=\*))|(\d{1,3}(?:\.\d+)*[a-zA-Z]?)(?:\\?[.):]|\s+[-—–](?! \d)|\ufe0f?\u20e3)|(\d{1,2}(?:\.\d{1,2})+)(?= [A-Z]))([*_]*)\s+/;
 
 export function readHeadline(span: Span, { outline, statusWords }: Page): Headline {
   const lines = span.text.includes("\n") ? linesOf(span, outline.lines) : [span];
@@ -105,7 +105,8 @@ function takeApart(written: string, statusWords: Page["statusWords"]): Parts {
     end += /^(?:[\s\]):.,—–-]|[*_`]+(?=[\s:]|$))*/.exec(rest.slice(end))?.[0].length ?? 0;
     parts.remark = { ...opening, start: indent + opening.start };
     parts.remarkText = written.slice(indent, end);
-    if (end < rest.length) blank(0, end);
+    // In "Completed (3)" the status is the whole name.
+    if (!/^(?:\([^()]*\))?$/.test(rest.slice(end))) blank(0, end);
     takeLabels();
   }
   const strike = rest.includes("~~") || rest.includes("</") ? leadingStrike(rest) : undefined;

@@ -37,6 +37,8 @@ function remarkAt(text: string, offset: number, isSetOff: boolean, statusWords: 
   const after = ahead.slice(phrase.start + phrase.length);
   if (/^[^[\]]*\]\(/.test(after) && before.includes("[")) return undefined;
   if (before.includes("`") && !/^`/.test(after)) return undefined;
+  // "(pending, shipped)" lists statuses and states none.
+  if (phrase.hasWord && /^, \w+[,)]/.test(after) && leadingStatus(after.slice(2), statusWords)) return undefined;
   const isDated = dateLead(after) > 0;
   const endsClause = isDated || CLAUSE_END.test(after);
   const hasEmoji = EMOJI.test(written);

@@ -122,7 +122,7 @@ function classify(parent: Section): void {
   }
 }
 
-/** described: an introduction and then bullets, which is a task or an area as its neighbours are. */
+/** described: bullets after an introduction or a status mark, which is a task or an area as its neighbours are. */
 function verdictOf(section: Section, countsOn: boolean): "task" | "area" | "prose" | "described" {
   const text = section.headline?.text ?? "";
   const items = section.blocks.flatMap((block) => (block.type === "list" ? block.items : []));
@@ -158,6 +158,7 @@ function verdictOf(section: Section, countsOn: boolean): "task" | "area" | "pros
   if (section.children.some(({ kind, meaning }) => kind === "task" || meaning?.state)) return "area";
   if (first === undefined)
     return section.children.length === 0 && (isMarked(section) || text.split(" ").length > 3) ? "prose" : "area";
+  if (first.type === "list" && isMarked(section)) return "described";
   if (first.type !== "paragraph" || emptyWording(first.text.replace(/[*_]|\.[*_]*$/g, ""))) return "area";
   if (section.blocks.every(({ type }) => type === "paragraph") && section.children.length === 0)
     return isMarked(section) ? "task" : "prose";

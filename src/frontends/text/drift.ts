@@ -78,7 +78,7 @@ function inFull(entries: Entry[], terminal: Terminal, mostPlaces: number): strin
   return sharesFix && first ? [...lines, fixLine(first.finding, terminal)] : lines;
 }
 
-function inBrief(entries: Entry[], rows: number, terminal: Terminal): string[] {
+function inBrief(entries: Entry[], rows: number, terminal: Terminal, saysWhy = false): string[] {
   const shown = entries.length === rows + 1 ? entries : entries.slice(0, rows);
   const places = shown.map(({ finding }) => (finding.locations[0] ? place(finding.locations[0]) : ""));
   const room = Math.max(36, terminal.columns - 14 - Math.max(...places.map(({ length }) => length)));
@@ -88,6 +88,11 @@ function inBrief(entries: Entry[], rows: number, terminal: Terminal): string[] {
       return [task, shorten(title, room - note.length) + note, terminal.paint("cyan", places[index] ?? "")];
     }),
   );
+  if (saysWhy)
+    return shown.flatMap(({ finding }, row) => [
+      lines[row] as string,
+      `  ${shorten(finding.message, terminal.columns - 4)}`,
+    ]);
   const hidden = entries.slice(shown.length).reduce((count, { folded }) => count + 1 + folded.length, 0);
   return hidden > 0 ? [...lines, `and ${plural(hidden, "more", "more")}`] : lines;
 }
@@ -151,6 +156,8 @@ export function driftText(
   if (listed.every(({ entries }) => entries.length < SCREEN_LINES)) {
     const full = screen((entries) => inFull(entries, terminal, SHOWN_PLACES), false);
     if (fits(full)) return full;
+    const explained = screen((entries) => inBrief(entries, SCREEN_LINES, terminal, true), true);
+    if (fits(explained)) return explained;
   }
   for (let rows = SCREEN_LINES; ; rows--) {
     const brief = screen((entries) => inBrief(entries, rows, terminal), true);

@@ -12,6 +12,8 @@ import type { SourceItem } from "../../core/item.ts";
 import { type Said, statementsOf } from "../../core/staleness.ts";
 import type { BriefTask, Survey } from "./survey.ts";
 
+const BARE_STATUS_LENGTH = 20;
+
 type Details = Pick<Finding, "locations" | "message"> &
   Partial<Pick<Finding, "agreeing" | "byHand" | "offered" | "other" | "fields" | "fix" | "actions">> & {
     /** The action that `fix` takes, where that is not the kind's first. */
@@ -49,6 +51,12 @@ export function itemsOf(survey: Survey, taskId: string): SourceItem[] {
   return survey.entriesByTask.get(taskId)?.map(({ item }) => item) ?? [];
 }
 
+/** A statement can be a bare box or status word, which says little without its item. */
+function withTitle(words: string, title: string): string {
+  if (words.length > BARE_STATUS_LENGTH || words.includes(title)) return words;
+  return words.startsWith("[") ? `${words} ${title}` : `${title} (${words})`;
+}
+
 export function locate(
   items: SourceItem[],
   statements: (item: SourceItem) => Said[] = statementsOf,
@@ -56,7 +64,8 @@ export function locate(
   const locations: FindingLocation[] = [];
   for (const item of items) {
     const { surface, file } = item;
-    for (const { line, words, claim } of statements(item)) locations.push({ surface, file, line, words, claim });
+    for (const { line, words, claim } of statements(item))
+      locations.push({ surface, file, line, words: words ? withTitle(words, item.title) : item.title, claim });
   }
   return locations;
 }

@@ -121,6 +121,9 @@ export interface Finding extends NamedTask {
   phase?: NamedTask;
 }
 
+/** What has become of an item. `dropped` is cancelled, failed or reaped. */
+export type Outcome = "drift" | "open" | "proven" | "unproven" | "dropped" | "skipped";
+
 export interface DriftReport {
   /** Drift first, in the order of `FINDING_KINDS`. One page of them, if a page was asked for. */
   findings: Finding[];
@@ -136,5 +139,7 @@ export interface DriftReport {
   imported: boolean;
   /** The surfaces that were found. */
   surfaces: Surface[];
+  /** Each surface's items, counted by outcome. */
+  flows: Partial<Record<Surface, Partial<Record<Outcome, number>>>>;
   problems: Problem[];
 }

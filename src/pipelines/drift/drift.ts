@@ -6,6 +6,7 @@ import type { Workspace } from "../workspace/workspace.ts";
 import { goneQuiet, possibleDuplicates, unimported, unprovenDone, vanished } from "./advice.ts";
 import { conflicts, contradictions } from "./contradictions.ts";
 import { dismissalTest } from "./dismissals.ts";
+import { flowsOf } from "./flows.ts";
 import { jobFindings } from "./jobs.ts";
 import { likelyDone } from "./likely-done.ts";
 import { missingEvidence } from "./missing-evidence.ts";
@@ -84,6 +85,7 @@ export function driftReport(survey: Survey, { kind, limit = Infinity, offset = 0
     surfaces: survey.readings
       .filter(({ files, items }) => files.length + items.length > 0)
       .map(({ surface }) => surface),
+    flows: flowsOf(survey, findings),
     problems: survey.plan.problems,
   };
 }

@@ -33,3 +33,8 @@ export function kindSections({ findings, counts, imported }: DriftReport, mostDr
     return { kind, count, ...bounded(byKind.get(kind) ?? [], "finding", most, count) };
   });
 }
+
+/** What introduces a finding's command. Where the repair is by hand, the command only dismisses it. */
+export function fixLabel({ byHand, fix }: Finding): string {
+  return byHand && fix.startsWith("spine resolve") ? "To leave it so:" : "Fix:";
+}

@@ -4,7 +4,7 @@ import { type Problem, place, type Surface } from "../../core/item.ts";
 import { shorten } from "../../core/text.ts";
 import type { ImportReport, ReportItem } from "../import/report.ts";
 import { bounded } from "./bounded.ts";
-import { kindSections, MOST_PLACES } from "./drift-digest.ts";
+import { fixLabel, kindSections, MOST_PLACES } from "./drift-digest.ts";
 
 const MOST_CASES = 1000;
 
@@ -92,10 +92,11 @@ export function importJunit({ surfaces, items, problems }: ImportReport): string
   return junit("spine import", [sourceSuite(found, problems), ...suites]);
 }
 
-function findingCase({ id, level, title, message, locations, byHand, fix }: Finding): Case {
+function findingCase(finding: Finding): Case {
+  const { id, level, title, message, locations, byHand, fix } = finding;
   const { shown, note } = bounded(locations, "place", MOST_PLACES);
   const places = shown.map((location) => `${place(location)}  ${shorten(location.words, 400)}`);
-  const details = [...places, note, byHand, `Fix: ${fix}`].filter(Boolean).join("\n");
+  const details = [...places, note, byHand, `${fixLabel(finding)} ${fix}`].filter(Boolean).join("\n");
   const outcome = level === "drift" ? "failure" : "skipped";
   return { name: `${id} ${title}`, at: locations[0], outcome, message, details };
 }

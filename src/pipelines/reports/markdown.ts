@@ -10,7 +10,7 @@ import { markdownText } from "../../core/markdown-text.ts";
 import { shorten } from "../../core/text.ts";
 import type { ImportReport, ReportItem } from "../import/report.ts";
 import { type Bounded, bounded } from "./bounded.ts";
-import { driftHeadline, kindSections, MOST_PLACES } from "./drift-digest.ts";
+import { driftHeadline, fixLabel, kindSections, MOST_PLACES } from "./drift-digest.ts";
 import {
   arrivals,
   countRows,
@@ -88,14 +88,15 @@ export function importMarkdown(report: ImportReport): string {
   );
 }
 
-function findingItem({ task, title, message, locations, agreeing = [], offered, byHand, fix }: Finding): string {
+function findingItem(finding: Finding): string {
+  const { task, title, message, locations, agreeing = [], offered, byHand, fix } = finding;
   const { shown, note } = bounded([...locations, ...agreeing], "place", MOST_PLACES);
   const details = [
     ...shown.map((location) => `At ${text(place(location))} (${location.claim}): ${text(location.words)}`),
     note,
     offered && `Evidence: ${text(offered.value)}`,
     byHand && text(byHand),
-    `Fix: \`${fix}\``,
+    `${fixLabel(finding)} \`${fix}\``,
   ];
   return [`- **${text(`${task} ${title}`)}**: ${text(message)}`, ...details.filter(Boolean)].join("\n  - ");
 }

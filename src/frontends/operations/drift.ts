@@ -17,6 +17,7 @@ export const DRIFT = [
     },
     run: async (workspace, input) => (await import("../../pipelines/drift/drift.ts")).findDrift(workspace, input),
     text: async (report, terminal, input) => (await import("../text/drift.ts")).driftText(report, terminal, input),
+    report: async (report, format, { kind }) => (await import("../reports.ts")).driftDocument(report, format, kind),
     warnings: problemLines,
     exitCode: (report, { check }) => (check && report.drift > 0 ? 2 : failsIfUnreadable(report)),
   }),

@@ -19,6 +19,7 @@ export const IMPORT = [
     },
     text: async (report, terminal, { verbose = false }) =>
       (await import("../text/import.ts")).importText(report, terminal, verbose),
+    report: async (report, format) => (await import("../reports.ts")).importDocument(report, format),
     warnings: problemLines,
     exitCode: failsIfUnreadable,
   }),

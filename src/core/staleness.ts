@@ -10,14 +10,9 @@ export function statementsOf({ statements, line, claim, title }: SourceItem): Sa
   return statements ?? [{ line, claim: claim === "conflict" ? "open" : claim, words: title }];
 }
 
-/** Whether what an item says can contradict another. A dated note can, and an archive or a mere mention cannot. */
-export function hasSay({ standing, date }: SourceItem): boolean {
-  return standing === undefined || (standing === "snapshot" && date !== undefined);
-}
-
 /** Whether an item speaks for the present. A past day's note and an archive do not. */
-export function isLive(item: SourceItem, today: string): boolean {
-  return hasSay(item) && (item.date === undefined || item.date >= today);
+export function isLive({ standing, date }: SourceItem, today: string): boolean {
+  return standing === undefined && (date === undefined || date >= today);
 }
 
 export function openStatements(item: SourceItem): Said[] {

@@ -3,7 +3,7 @@ import { planCompletions } from "../../adapters/command-centre/write.ts";
 import { groupBy } from "../../core/collections.ts";
 import type { Finding, FindingLocation } from "../../core/finding.ts";
 import { place, type SourceItem } from "../../core/item.ts";
-import { authority, closedStatements, hasSay, isLive, openStatements, staleStatements } from "../../core/staleness.ts";
+import { authority, closedStatements, isLive, openStatements, staleStatements } from "../../core/staleness.ts";
 import { isOpen } from "../../core/task.ts";
 import { shorten } from "../../core/text.ts";
 import { wantedEdits } from "../sync/wanted.ts";
@@ -69,7 +69,8 @@ export function* contradictions(survey: Survey): Generator<Finding> {
     const items = entries.filter((entry) => !contested.has(entry)).map(({ item }) => item);
     const live = items.filter((item) => isLive(item, survey.today));
     if (!side) {
-      const closed = locate(items.filter(hasSay), closedStatements);
+      const speaking = items.filter(({ standing }) => !standing);
+      const closed = locate(speaking, closedStatements);
       if (closed.length > 0) yield* disagreement(survey, task, locate(live, openStatements), closed);
       continue;
     }

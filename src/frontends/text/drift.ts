@@ -35,7 +35,7 @@ function foldPlans(findings: Finding[]): Entry[] {
 /** What an entry is called, and what is said after that name. */
 function nameOf({ finding: { task, title, phase }, folded }: Entry): [task: string, title: string, note: string] {
   if (folded.length === 0) return [task, title, ""];
-  if (phase) return [phase.task, phase.title, ` (${plural(folded.length + 1, "plan")} of it)`];
+  if (phase) return [phase.task, `${plural(folded.length + 1, "plan")} of ${phase.title}`, ""];
   return [task, title, ` (and ${plural(folded.length, "plan")} of it)`];
 }
 
@@ -81,7 +81,7 @@ function inFull(entries: Entry[], terminal: Terminal, mostPlaces: number): strin
 function inBrief(entries: Entry[], rows: number, terminal: Terminal, saysWhy = false): string[] {
   const shown = entries.length === rows + 1 ? entries : entries.slice(0, rows);
   const places = shown.map(({ finding }) => (finding.locations[0] ? place(finding.locations[0]) : ""));
-  const room = Math.max(36, terminal.columns - 14 - Math.max(...places.map(({ length }) => length)));
+  const room = Math.max(36, Math.min(terminal.columns, 110) - 14 - Math.max(...places.map(({ length }) => length)));
   const lines = terminal.table(
     shown.map((entry, index) => {
       const [task, title, note] = nameOf(entry);
@@ -146,7 +146,11 @@ export function driftText(
           ? `Advice: ${plural(report.advice, "finding")}.`
           : headline(report, terminal),
       ],
-      ...listed.map(({ heading, entries }) => [heading, ...indented(body(entries))]),
+      listed.flatMap(({ heading, entries }, index) => [
+        ...(index > 0 && !isBrief ? [""] : []),
+        heading,
+        ...indented(body(entries)),
+      ]),
       advice.length > 0 && [`${terminal.paint("bold", "Advice")} (--kind <name> lists one)`, ...indented(advice)],
       report.nextOffset !== null && [`More: add --offset ${report.nextOffset}`],
       nextSteps(report, isBrief, terminal),

@@ -33,7 +33,7 @@ function oneFinding(survey: Survey, typed: string, { kind, ...choice }: ResolveI
     throw new SpineError("not-found", message, "It may be settled already. Run `spine drift --verbose`.");
   }
   if (second) {
-    const names = settled.map((one) => `${one.id} (${one.kind})`).join(", ");
+    const names = settled.map((one) => `${one.id} (${one.task} --kind ${one.kind})`).join(", ");
     throw new SpineError("ambiguous", `${typed} has more than one finding.`, `Name one of: ${names}.`);
   }
   assertSettles(finding, choice);

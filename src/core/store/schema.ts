@@ -12,6 +12,10 @@ const guard = (table: string, action: "INSERT" | "UPDATE" | "DELETE"): string =>
 const guardAll = (tables: string[]): string =>
   tables.map((table) => guard(table, "INSERT") + guard(table, "UPDATE") + guard(table, "DELETE")).join("");
 
+/** Most tasks have one of these. Only the others are indexed by status, so that an import hardly pays for it. */
+export const COMMON_STATUSES: readonly string[] = ["pending", "reported_done", "done"];
+export const RARE_STATUS = COMMON_STATUSES.map((status) => `status <> '${status}'`).join(" AND ");
+
 const FIRST_SCHEMA = `
   CREATE TABLE write_permit (held INTEGER PRIMARY KEY);
 
@@ -51,6 +55,7 @@ const FIRST_SCHEMA = `
   );
   CREATE INDEX tasks_by_parent ON tasks (parent) WHERE parent IS NOT NULL;
   CREATE INDEX tasks_in_workflow ON tasks (status) WHERE step IS NOT NULL;
+  CREATE INDEX tasks_by_rare_status ON tasks (status) WHERE ${RARE_STATUS};
   CREATE INDEX mentioned_tasks ON tasks (seq) WHERE last_mentioned IS NOT NULL;
   CREATE INDEX settled_tasks ON tasks (coalesce(decided_at, completed_at)) WHERE status = 'done' OR decided_at IS NOT NULL;
   CREATE INDEX tasks_by_session ON tasks (session_id) WHERE session_id IS NOT NULL;

@@ -1,5 +1,6 @@
 import type { LinkType, Surface } from "../item.ts";
 import { OPEN_STATUSES, type Status, type Task, type Tier } from "../task.ts";
+import { COMMON_STATUSES, RARE_STATUS } from "./schema.ts";
 import type { Store } from "./store.ts";
 import { TASKS } from "./tables.ts";
 
@@ -75,6 +76,7 @@ export function whereOf(filter: TaskFilter): [sql: string, parameters: unknown[]
     parameters.push(...values);
   };
   if (filter.statuses) add(`status IN (${filter.statuses.map(() => "?").join()})`, ...filter.statuses);
+  if (filter.statuses?.every((status) => !COMMON_STATUSES.includes(status))) add(RARE_STATUS);
   if (filter.workstream)
     add("(workstream = ? COLLATE NOCASE OR client = ? COLLATE NOCASE)", filter.workstream, filter.workstream);
   if (filter.tier) add("tier = ?", filter.tier);

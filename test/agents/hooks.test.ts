@@ -183,6 +183,12 @@ test.each([
   }
 });
 
+test("hooks find a store that the config moved, whatever else is wrong in it", () => {
+  const root = makeWorkspace({ ".spine/config.json": '{"store":"data/mine.db","typo":1}' });
+  expect(hooksAt(root).send("SessionStart")).toContain("No task is ready");
+  expect(readdirSync(join(root, "data"))).toEqual(["mine.db"]);
+});
+
 test("a newer store is left alone", async () => {
   const { root, spine } = await setUp();
   spine.workspace.writer().db.pragma("user_version = 99");

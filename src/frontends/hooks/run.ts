@@ -59,7 +59,7 @@ export async function runHook(command: "hook" | "statusline", { json, ...options
     // The agent's own folder changes with every `cd`, while the project's does not.
     const folders = [process.env.CLAUDE_PROJECT_DIR, objectIn(payload.workspace).project_dir, payload.cwd].map(textIn);
     const cwd = options.root ? undefined : folders.find(existsSync);
-    workspace = await openWorkspace({ ...options, cwd, waitMs: STORE_WAIT_MS });
+    workspace = await openWorkspace({ ...options, cwd, waitMs: STORE_WAIT_MS, hurried: true });
     const status = command === "statusline" && statusOf(workspace, workerIn(workspace, payload));
     const answer = status ? (json ? JSON.stringify : statusLine)(status) : answerHook(workspace, payload);
     if (answer || json) write("stdout", `${answer || "{}"}\n`);

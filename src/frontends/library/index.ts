@@ -39,7 +39,7 @@ export type Spine = {
   close(): void;
 };
 
-export interface SpineOptions extends WorkspaceOptions {
+export interface SpineOptions extends Omit<WorkspaceOptions, "hurried"> {
   /** The worker whose session writes are credited to. Defaults to SPINE_AGENT. */
   agent?: string | undefined;
   /** Whom it works for. Defaults to SPINE_OWNER, then the OS user. */

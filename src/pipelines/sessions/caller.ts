@@ -1,9 +1,10 @@
+import { isGone } from "../../core/process.ts";
 import { type KnownIds, type Session, withIds } from "../../core/session.ts";
 import { activeSessions } from "../../core/store/session-queries.ts";
 import type { Store } from "../../core/store/store.ts";
 import { oneLine } from "../../core/text.ts";
 import { osUser, type Workspace } from "../workspace/workspace.ts";
-import { isGone, isPid } from "./process.ts";
+import { isPid } from "./process.ts";
 
 /** The agent of a person or a script that gives no name. */
 const UNNAMED_AGENT = "terminal";

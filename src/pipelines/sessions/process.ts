@@ -1,6 +1,6 @@
 import { readlinkSync } from "node:fs";
 import { hostname } from "node:os";
-import { codeOf } from "../../core/errors.ts";
+import { isGone } from "../../core/process.ts";
 import type { SessionIds } from "../../core/session.ts";
 
 export type ProcessState = "running" | "gone" | "other-host" | "unknown";
@@ -16,16 +16,6 @@ export function thisHost(): string {
 
 export function isPid(value: unknown): value is number {
   return Number.isInteger(value) && (value as number) > 0 && (value as number) < 2 ** 31;
-}
-
-/** Only ESRCH says that a process is gone: EPERM is one that belongs to someone else. */
-export function isGone(pid: number): boolean {
-  try {
-    process.kill(pid, 0);
-    return false;
-  } catch (error) {
-    return codeOf(error) === "ESRCH";
-  }
 }
 
 export function processState({ pid, host }: SessionIds): ProcessState {

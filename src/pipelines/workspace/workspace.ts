@@ -1,6 +1,7 @@
-import { chmodSync, existsSync, mkdirSync, writeFileSync } from "node:fs";
+import { chmodSync, existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { homedir, userInfo } from "node:os";
 import { dirname, isAbsolute, join, relative, resolve, sep } from "node:path";
+import { SpineError } from "../../core/errors.ts";
 import type { Draft } from "../../core/events.ts";
 import { type Author, append } from "../../core/store/append.ts";
 import { explainStoreError } from "../../core/store/failures.ts";
@@ -24,6 +25,8 @@ export interface WorkspaceOptions {
   clock?: (() => Date) | undefined;
   /** How long to wait for another process's write. */
   waitMs?: number | undefined;
+  /** For hooks, which must be quick: only `store` is read from the config, and an upgrade is left to others. */
+  hurried?: boolean | undefined;
   /** Told what long work is doing. */
   progress?: ((message: string) => void) | undefined;
 }
@@ -94,7 +97,7 @@ export class Workspace {
   writer(): Store {
     if (!this.store) {
       if (!storeExists(this.storePath)) this.prepareStoreFile();
-      const beforeUpgrade = snapshotBeforeUpgrade(this);
+      const beforeUpgrade = this.options.hurried ? refuseUpgrade : snapshotBeforeUpgrade(this);
       this.store = openStore(this.storePath, { waitMs: this.options.waitMs, beforeUpgrade });
     }
     return this.store;
@@ -189,6 +192,17 @@ export async function openWorkspace(options: WorkspaceOptions = {}): Promise<Wor
 
 export async function workspaceAt(location: Location, options: WorkspaceOptions): Promise<Workspace> {
   const configPath = join(location.keeper ?? location.root, ".spine", "config.json");
-  const config = existsSync(configPath) ? (await import("./config.ts")).readConfig(configPath) : {};
+  if (!existsSync(configPath)) return new Workspace(location, {}, options);
+  const config = options.hurried ? storeSetting(configPath) : (await import("./config.ts")).readConfig(configPath);
   return new Workspace(location, config, options);
+}
+
+/** Loading the config's schema would take a third of a hook's time. */
+function storeSetting(configPath: string): Config {
+  const { store } = JSON.parse(readFileSync(configPath, "utf8").trim() || "{}");
+  return store === undefined ? {} : { store };
+}
+
+function refuseUpgrade(): never {
+  throw new SpineError("store-busy", "The store is waiting for an upgrade.", "Run any other spine command.");
 }

@@ -51,6 +51,7 @@ export function takenText(taken: Taken, terminal: Terminal): string {
   ]);
   return paragraphs(
     [receiptText(task, terminal), `  ${task.plan ? `step ${task.address} of ${task.plan}, ` : ""}taken by ${session}`],
+    task.step !== undefined && [`It is in the workflow, at ${task.step}.`],
     task.body?.split("\n"),
     section("Definition of done", task.definitionOfDone),
     section("Handed back because", task.reason?.split("\n")),

@@ -23,7 +23,8 @@ export interface Handed extends Pick<Task, "id" | "title" | "status" | "result" 
   from: "parent" | "earlier" | "blocker" | "child";
 }
 
-export interface TakenTask extends Pick<Task, "id" | "title" | "status" | "body" | "definitionOfDone" | "notes"> {
+export interface TakenTask
+  extends Pick<Task, "id" | "title" | "status" | "body" | "definitionOfDone" | "notes" | "step"> {
   plan?: string;
   address?: string;
   /** Why it was handed back, if someone tried it before. */
@@ -78,13 +79,13 @@ function briefed(store: Store, task: Task): TakenTask {
   const states = [...before.map(([, other]) => other), task]
     .flatMap(({ id, state }) => (state ? [{ state, at: stateEventOf(store, id) }] : []))
     .sort((a, b) => a.at - b.at);
-  const { id, title, body, definitionOfDone, notes, reason } = task;
+  const { id, title, body, definitionOfDone, notes, reason, step } = task;
   const place = ancestors.length > 0 && { plan: ancestors.at(-1)?.id, address: addressOf(task, ancestors) };
   return {
     id,
     title,
     status: "in_progress",
-    ...compact({ ...place, body, definitionOfDone, notes, reason }),
+    ...compact({ ...place, body, definitionOfDone, notes, reason, step }),
     state: Object.fromEntries(states.flatMap(({ state }) => Object.entries(state))),
     handed: before
       .filter(([from, other]) => from === "parent" || other.result || other.reason)

@@ -7,7 +7,7 @@ interface Registration {
   cacheable?: true;
 }
 
-export const ADAPTERS: Readonly<Partial<Record<Surface, Registration>>> = {
+export const ADAPTERS: Readonly<Record<Surface, Registration>> = {
   "legacy-store": { load: () => import("./legacy-store/index.ts") },
   planning: { load: () => import("./planning/index.ts"), cacheable: true },
   registry: { load: () => import("./registry/index.ts"), cacheable: true },

@@ -75,6 +75,8 @@ export interface JobFacts {
   patterns: string[];
   /** Why it cannot run as written. */
   invalid?: string;
+  /** The latest run of any job in the workspace: the runtime was alive then, and its records reach this copy. */
+  runtimeSeenAt?: string;
   /** The latest runs, newest first. */
   recentRuns: { at: string; outcome: "success" | "failure" | "timeout" | "needs_input" | "unknown" | "running" }[];
 }
@@ -153,6 +155,8 @@ export interface SourceItem {
   links?: { type: LinkType; key: string }[];
   /** The id that the task keeps, for an earlier task store. */
   taskId?: string;
+  /** The status that it starts with, where an earlier task store has one that no claim expresses. */
+  firstStatus?: "escalated" | "failed" | "reaped";
   history?: HistoryEntry[];
   job?: JobFacts;
 }

@@ -6,11 +6,6 @@ export interface JobFinding {
   why: string;
 }
 
-export interface RecordedJob extends JobFacts {
-  /** The latest run of any job in the workspace: the runtime was alive then, and its records reach this copy. */
-  runtimeSeenAt?: string;
-}
-
 type Run = JobFacts["recentRuns"][number];
 
 // A laptop sleeps through the night, and the day on which clocks go back has 25 hours.
@@ -20,7 +15,7 @@ const shown = (at: string): string => `${at.slice(0, 10)} ${at.slice(11, 16)} UT
 const hasFailed = ({ outcome }: Run): boolean => outcome === "failure" || outcome === "timeout";
 
 /** What is wrong with a job, if anything. `knownSince` is when it was first imported. */
-export function jobFinding(job: RecordedJob, now: Date, knownSince: string | null): JobFinding | undefined {
+export function jobFinding(job: JobFacts, now: Date, knownSince: string | null): JobFinding | undefined {
   if (!job.active) return undefined;
   if (job.invalid) return { kind: "job-invalid", why: job.invalid };
   const failing = whyFailing(job.recentRuns);
@@ -40,7 +35,7 @@ function whyFailing(runs: Run[]): string | undefined {
   return `Its last ${streak} runs failed. The latest ${verb} on ${shown(latest.at)}.`;
 }
 
-function whyMissed(job: RecordedJob, now: Date, knownSince: string | null): string | undefined {
+function whyMissed(job: JobFacts, now: Date, knownSince: string | null): string | undefined {
   const [latest] = job.recentRuns;
   if (latest) {
     if (!isOverdue(job.patterns, latest.at, now.getTime())) return undefined;

@@ -4,7 +4,7 @@ import type { Finding } from "../core/finding.ts";
 import { type Problem, SURFACES, type Surface } from "../core/item.ts";
 import { appendRun } from "../core/store/runs.ts";
 import { plural } from "../core/text.ts";
-import { findingsOf } from "./drift/drift.ts";
+import { DRIFT_KINDS, findingsOf } from "./drift/drift.ts";
 import { type Survey, surveyOf } from "./drift/survey.ts";
 import { readForImport } from "./import/import.ts";
 import { activeSurfaces, RETIRED_MARK } from "./import/read-sources.ts";
@@ -58,7 +58,7 @@ export async function migrationStatus(workspace: Workspace): Promise<MigrationSt
   const readings = await readForImport(workspace);
   return workspace.read((store) => {
     const survey = surveyOf(workspace, store, readings);
-    return { surfaces: surfaceStatuses(survey, findingsOf(survey)), problems: survey.plan.problems };
+    return { surfaces: surfaceStatuses(survey, findingsOf(survey, DRIFT_KINDS)), problems: survey.plan.problems };
   });
 }
 

@@ -1,5 +1,4 @@
-import type { SourceItem } from "../../core/item.ts";
-import type { RecordedJob } from "../../core/job-health.ts";
+import type { JobFacts, SourceItem } from "../../core/item.ts";
 import type { Found, ReadContext } from "../adapter.ts";
 import { findDatabases } from "../foreign-database/find.ts";
 import { bodyOf, titleOf } from "../item-text.ts";
@@ -80,7 +79,7 @@ async function readRuns(
 
 function itemOf(job: Job, record: RunRecord | undefined, runtimeSeenAt: string | undefined): SourceItem {
   const { active, patterns, invalid, folder } = job;
-  const facts: RecordedJob = { active, patterns, invalid, recentRuns: record?.recentRuns ?? [], runtimeSeenAt };
+  const facts: JobFacts = { active, patterns, invalid, recentRuns: record?.recentRuns ?? [], runtimeSeenAt };
   const title = titleOf(job.name);
   return {
     surface: "cron",

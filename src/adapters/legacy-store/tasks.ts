@@ -64,6 +64,7 @@ function taskOf(id: string, row: Row, file: string, claimOf: ClaimOf, warnings: 
     title,
     body: "",
     claim: claim ?? "open",
+    firstStatus: claim === NEAREST_MEANING[status] ? claim && (status as SourceItem["firstStatus"]) : undefined,
     client: clientOf(row.take("client", "client_id") ?? null),
     workstream: row.take("workstream") ?? null,
     createdAt: row.takeAs(instantOf, "created_at"),

@@ -18,10 +18,14 @@ export const isRow = ({ surface }: Mention): boolean => ROW_SURFACES.has(surface
 
 export const isCut = ({ title, body }: Mention): boolean => body !== "" && title.endsWith("…");
 
+/** "Phase 3: " before a name of several words. Elsewhere the work goes by that name, with or without its number. */
+const PLANNING_LABEL = /^(?:Phase|Plan|Quick(?: task)?) \S{1,24}: (?=\S+ \S)/;
+
 /** The words that name the task. A row's body is a description or a whole prompt, and is left out. */
 export function textOf(mention: Mention): string {
   const { title, body } = mention;
   if (isCut(mention)) return body;
+  if (mention.surface === "planning") return title.replace(PLANNING_LABEL, "");
   return body === "" || isRow(mention) ? title : `${title}\n${body}`;
 }
 

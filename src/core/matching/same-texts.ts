@@ -46,7 +46,8 @@ export class SameTexts {
 const hasDescription = (mention: Mention): boolean => mention.body !== "" && !isRow(mention) && !isCut(mention);
 
 function keysOf({ mention, key }: Entry): string[] {
-  return hasDescription(mention) ? [key, normalise(mention.title)] : [key];
+  const title = hasDescription(mention) || mention.surface === "planning" ? normalise(mention.title) : key;
+  return title === key ? [key] : [key, title];
 }
 
 /** On one surface, a shared title over two descriptions is only a label, such as "Next steps". */

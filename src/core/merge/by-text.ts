@@ -65,8 +65,10 @@ export function joinByText(
     why,
   }));
   const ownTask = keptApart(surfaces, view);
+  const isOthersStep = stepTest(entries);
   for (const [index, { target, why }] of matches) {
     const [entry, other] = [fresh[index] as Entry, resolve(target)];
+    if (isOthersStep(entry, other)) continue;
     // An earlier store's task keeps its own id, so it can only be offered as a duplicate.
     if (entry.item.taskId) likenesses.push({ entry, other, why });
     else if (typeof other !== "string") follow(entry, other, why);
@@ -74,6 +76,17 @@ export function joinByText(
   }
   for (const surface of surfaces) if (surface.vanished.size > 0) inheritRewordings(surface);
   return likenesses;
+}
+
+/** "Write the tests" under one task is not "Write the tests" under another, nor the task that it is under. */
+function stepTest(entries: Entry[]): (entry: Entry, other: Entry | string) => boolean {
+  let byTask: Map<string | null, Entry[]> | undefined;
+  return ({ item }, other) => {
+    if (item.surface !== "registry") return false;
+    byTask ??= groupBy(entries, ({ task }) => task);
+    const others = typeof other === "string" ? (byTask.get(other) ?? []) : [other];
+    return others.some((mention) => mention.item.surface === item.surface && mention.item.parent !== item.parent);
+  };
 }
 
 /** An entry reworded in place continues its old binding, so that the new words reach the task. */

@@ -46,7 +46,7 @@ export function distinctLinks(links: Link[]): Link[] {
 export function createTask(lead: Entry, entries: Entry[], moment: Moment): Draft {
   const { item } = lead;
   const bindings = entries.map((entry) => bindingOf(entry, entry === lead));
-  const status = sourceStatus(bindings);
+  const status = (entries.length === 1 && item.firstStatus) || sourceStatus(bindings);
   const tier = item.details?.tier === "ephemeral" && !entries.some(isDurable) ? "ephemeral" : "durable";
   const set: Patch<Task> = { title: item.title, kind: item.kind, tier, origin: item.surface };
   if (item.body) set.body = item.body;

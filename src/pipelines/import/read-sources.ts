@@ -45,7 +45,6 @@ export async function readSurface(
   overlay?: ReadonlyMap<string, Uint8Array>,
 ): Promise<SourceReading> {
   const adapter = ADAPTERS[surface];
-  if (!adapter) return { surface, files: [], items: [], problems: [], visited: new Set() };
   const { root, claudeHome, config } = workspace;
   const store = workspace.reader();
   const files = new SourceFiles(root, overlay);

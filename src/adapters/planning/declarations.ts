@@ -50,7 +50,7 @@ const PHASE_START = new RegExp(
 );
 const SEPARATOR = /^[*_~\]]*(?: ?\([^()]{0,40}\)[*_]*)?(?:\s*[:：—–·|]|\s+-+(?=\s)|\.(?=\s)|\s*$)\s*/;
 const PLAN_START = new RegExp(
-  String.raw`^[^\p{L}\p{N}]{0,8}(?:plan )?((?:[a-z]{2,8}-)?(${PHASE_NUMBER})(?:-(?:\d{1,3}[a-z]?|FIX\d*|GAPS?\d*)){0,3})(?:(?:-[a-z]+){0,6}?(-PLAN)(?:\.md)?)?(?![\w-]|\.\w)(?:\]\([^()]*\))?`,
+  String.raw`^[^\p{L}\p{N}]{0,8}(?:plan )?(?!\d{4}-)((?:[a-z]{2,8}-)?(${PHASE_NUMBER})(?:-(?:\d{1,3}[a-z]?|FIX\d*|GAPS?\d*)){0,3})(?:(?:-[a-z]+){0,6}?(-PLAN)(?:\.md)?)?(?![\w-]|\.\w)(?:\]\([^()]*\))?`,
   "iu",
 );
 

@@ -1,6 +1,6 @@
 import { groupBy, pushTo } from "../../core/collections.ts";
 import { versionIn } from "./milestone-lines.ts";
-import { best, canonical, likeness, PHASE_NUMBER, planId, wordsOf } from "./numbers.ts";
+import { best, canonical, compareNumbers, likeness, PHASE_NUMBER, planId, wordsOf } from "./numbers.ts";
 import type { Roadmap, RoadmapPhase } from "./roadmap.ts";
 import type { PlanningSource } from "./source.ts";
 import { readWork, type Work } from "./work-folder.ts";
@@ -54,7 +54,7 @@ export function joinPhases(roadmaps: Roadmap[], folders: PhaseFolder[]): Phase[]
     phases.push(phase);
     pushTo(byNumber, phase.number, phase);
   };
-  const restarted = restartTest(roadmaps);
+  const restarted = restartTest();
   for (const roadmap of roadmaps) {
     const byName = groupBy(phases, ({ milestone, copies }) => `${milestone} ${copies[0]?.said.name}`);
     for (const said of roadmap.phases) {
@@ -66,7 +66,7 @@ export function joinPhases(roadmaps: Roadmap[], folders: PhaseFolder[]): Phase[]
           if (!isFree(phase)) return 0;
           const likeName = alike(said.names, phase);
           if (milestone && phase.milestone === milestone) return 1 + likeName;
-          return likeName > 0 && !restarted(phase, copy) ? likeName : 0;
+          return likeName > 0 && !restarted(phase.copies[0] ?? copy, copy) ? likeName : 0;
         }) ?? best(byName.get(`${milestone} ${said.name}`) ?? [], (phase) => Number(isFree(phase)));
       if (!same) add({ number: said.number, milestone, copies: [copy] });
       else {
@@ -83,17 +83,28 @@ export function joinPhases(roadmaps: Roadmap[], folders: PhaseFolder[]): Phase[]
 }
 
 /** Tells whether numbering began again between a snapshot's phase and a later one of the same number and name. */
-function restartTest(roadmaps: Roadmap[]): (later: Phase, earlier: Copy) => boolean {
-  const starts = new Map(
-    roadmaps.map((roadmap) => [roadmap, roadmap.phases.filter(({ number }) => number === "1").slice(0, 50)]),
-  );
-  const startOf = ({ roadmap, said }: Copy): RoadmapPhase | undefined =>
-    starts.get(roadmap)?.find(({ milestone }) => milestone === said.milestone);
-  return ({ copies: [later] }, earlier) => {
-    const [start, earlierStart] = [later && startOf(later), startOf(earlier)];
-    if (!later || !start) return false;
-    if (start.milestone || (earlier.said.claim === "done" && later.said.claim !== "done")) return true;
-    return earlierStart !== undefined && likeness(wordsOf(start.name), wordsOf(earlierStart.name)) === 0;
+function restartTest(): (later: Copy, earlier: Copy) => boolean {
+  const answers = new Map<string, boolean>();
+  const runOf = ({ roadmap, said }: Copy): Map<string, RoadmapPhase> =>
+    new Map(roadmap.phases.filter(({ milestone }) => milestone === said.milestone).map((one) => [one.number, one]));
+  const hasRestarted = (later: Copy, earlier: Copy): boolean => {
+    const [now, then] = [runOf(later), runOf(earlier)];
+    const start = now.get("1");
+    if (!start) return false;
+    const { milestone } = start;
+    if (milestone && (earlier.said.milestone || compareNumbers(milestone, earlier.roadmap.archivedAt ?? "") > 0))
+      return true;
+    // With no milestone to go by, a roadmap that was only carried on still lists most of the old phases, finished.
+    const kept = [...then.values()].filter(({ number, name, claim }) => {
+      const same = now.get(number);
+      return same && likeness(wordsOf(name), wordsOf(same.name)) > 0 && (claim !== "done" || same.claim === "done");
+    });
+    return kept.length * 2 <= then.size;
+  };
+  return (later, earlier) => {
+    const pair = [later, earlier].map(({ roadmap, said }) => `${roadmap.file} ${said.milestone}`).join();
+    if (!answers.has(pair)) answers.set(pair, hasRestarted(later, earlier));
+    return answers.get(pair) === true;
   };
 }
 

@@ -97,7 +97,7 @@ function rowNotes(source: PlanningSource, table: Table, unstated: "open" | "defe
   );
   return table.rows.map(({ line, cells }) => {
     const texts = cells.map(({ text }) => plainText(text));
-    const text = texts[named] ?? texts.reduce((longest, one) => (one.length > longest.length ? one : longest), "");
+    const text = texts[named] || texts.reduce((longest, one) => (one.length > longest.length ? one : longest), "");
     const cell = cells[status];
     const stated = cell && fieldStatement(cell, source.words);
     const isFixed = texts.some((one, at) => at !== named && /(?:^|→ )(?:fixed|resolved|closed|done)\b/i.test(one));
@@ -124,8 +124,7 @@ function skipReason(
   claim: Claim,
   { phases }: Known,
 ): SkipReason | undefined {
-  if (isPlaceholder(text) || isPlaceholder(category || "-x") || /^\W*(?:无|無|暂无|なし)/.test(text))
-    return "placeholder";
+  if (isPlaceholder(text) || /^\W*(?:无|無|暂无|なし)/.test(text)) return "placeholder";
   if (COUNTS_TODOS.test(text) || TRACKED_ELSEWHERE.test(category)) return "pointer";
   if (kind === "deferred") return undefined;
   if (kind === "todo") return RESULT.test(text) ? "not-a-task" : whyNoTask(text, false);

@@ -23,7 +23,14 @@ export type Phases = Map<string, AddedPhase[]>;
 export function addPhases(source: PlanningSource, roadmaps: Roadmap[]): Phases {
   const phases = joinPhases(roadmaps, readPhaseFolders(source));
   const milestones = addMilestones(source, roadmaps, phases);
-  for (const phase of phases) if (phase.copies.length === 0) phase.milestone ??= shippedWith(milestones, phase.number);
+  for (const sharers of groupBy(phases, ({ number }) => number).values()) {
+    // A shipped range covers a leftover folder, and a phase that a snapshot put in a milestone that never came.
+    for (const phase of sharers) {
+      const isStray = phase.copies.length === 0 || (sharers.length === 1 && !liveCopy(phase));
+      if (isStray && !milestones.has(phase.milestone ?? ""))
+        phase.milestone = shippedWith(milestones, phase.number) ?? phase.milestone;
+    }
+  }
   const unverified = phases.some(({ folder }) => folder?.verification) ? latestWorkedOn(phases) : undefined;
   const added = [...identitiesOf(source, phases, milestones)].flatMap(
     ([phase, identity]) =>
@@ -68,7 +75,7 @@ function addPhase(
   const claim = live?.said.claim ?? archived ?? (proving ? "done" : fromFolder);
   const proof = proving ? [proving.file] : proofBesideMark(phase);
   // An old snapshot may list a phase that was planned then and has since been renamed or given up.
-  const isOutdated = !live && !archived && !folder;
+  const isOutdated = !live && !folder && (!archived || isBacklog(number));
   const item = source.add({
     ...shared,
     ...identity,
@@ -118,7 +125,9 @@ function link(phase: AddedPhase, byNumber: Phases): void {
   // "Phase 2 (which needs Phase 1)" and "Nothing; runs beside Phase 4" name phases that it does not wait for.
   const [needs = ""] = (phase.copies.find(({ said }) => said.dependsOn)?.said.dependsOn ?? "")
     .replace(/\([^()]*\)/g, "")
-    .split(/^\W*(?:nothing|none)\b|\b(?:but|not|parallel|independent(?:ly)?|before|blocks)\b/i);
+    .split(
+      /^\W*(?:nothing|none)\b|\b(?:but|not|parallel|independent(?:ly)?|before|blocks|phase \S+ (?:is|can|may|runs))\b/i,
+    );
   const numbers = phasesNamedIn(needs).flatMap((range) =>
     range.from === range.to ? range.from : [...byNumber.keys()].filter((number) => isInRange(number, range)).slice(-20),
   );

@@ -8,7 +8,7 @@ const GSD_WORDS: Record<StatedClaim, string> = {
   done: "phase complete,code complete,all plans complete,milestone complete,achieved,完成,已完成,完了,완료,completo,completa,completado,completada,completata,concluído,concluída,terminé,terminée,abgeschlossen,erledigt,fertig,завершена,завершено",
   open: "ready to plan,ready to execute,ready to start,ready to discuss,ready for planning,ready for execution,planning complete,plans ready,plans created,context gathered,needs planning,unplanned,upcoming,future,未开始,待开始,未着手,已规划,pendiente,pendente,geplant,offen",
   active:
-    "planning,in planning,discussing,researching,verifying,gaps found,gap closure,human needed,needs verification,current,进行中,進行中,en progreso,em andamento,en cours,in arbeit",
+    "planning,in planning,discussing,researching,verifying,gaps found,human needed,needs verification,current,进行中,進行中,en progreso,em andamento,en cours,in arbeit",
   blocked: "awaiting verification,awaiting uat",
   deferred: "moved to,暂缓,延期",
   cancelled: "merged into,merged with,folded into,absorbed,replaced by,subsumed,retired,reverted,已取消,取消",
@@ -59,7 +59,7 @@ const REMARK_START = new RegExp(
 const WEAK_WORD =
   /^\W*(?:new|open|ready|next|draft|live|review|testing|running|working|active|partial|hold|later|duplicate|failed|sent|published|scheduled|queued|planning|verifying|current|future|fixed|closed|merged|deployed|released|verified|removed|todo|tbd|waiting|ongoing|proposed)\W*$/i;
 const REMARK_END =
-  /^[*_~]*(?:\s*(?:$|[)\],;.!(（—–·✓✅]|-+\s|:?\s*\d{4}-\d)|:\s|\s(?:on|in|to|by|into|as|until|via|per|for|with|at|inline)\s|\s\d+\/\d)/i;
+  /^[*_~]*(?:\s*(?:$|[)\],;.!(（—–·✓✅]|-+\s|:?\s*\d{4}-\d)|\s(?:after|on|in|to|by|into|as|until|via|per|for|with|at|inline)\s|\s\d+\/\d)/i;
 
 /** A status written after a name: `✅`, `(SHIPPED)`, `— deferred to v2`. `at` is where the name ends. */
 export function remarkIn(span: Span, words: StatusWords): { statement: Statement; at: number } | undefined {
@@ -79,7 +79,9 @@ export function remarkIn(span: Span, words: StatusWords): { statement: Statement
     const hasEmoji = EMOJI.test(written);
     const isSetOff = isShouted || !/^[,:]/.test(gap) || /^\s*\d{4}-/.test(after);
     const isWeak = WEAK_WORD.test(written) && !hasEmoji && !(isShouted && phrase.claim !== "open");
-    const endsThere = REMARK_END.test(after) || / (?:into|to|by|with)$/i.test(written);
+    const hasReason = after[0] === ":" && (isShouted || phrase.claim === "cancelled" || phrase.claim === "deferred");
+    const endsThere =
+      REMARK_END.test(after) || hasReason || (isShouted && gap === "(") || / (?:into|to|by|with)$/i.test(written);
     if (hasEmoji || (endsThere && isSetOff && !isWeak)) return { ...found, at: emojiOnly?.at ?? index };
   }
   return emojiOnly;
@@ -95,7 +97,7 @@ export function noteStatement(span: Span, words: StatusWords): Statement | undef
   // "**Deferred to v2:** export" and "**Delivered:** a parser" list parts of the phase.
   const isLabel = /^[^*:]{0,40}(?::\*\*|\*\*:|:$)/.test(after) && written !== written.toUpperCase();
   const isDated = /^[*:\s]+\d{4}-\d\d-\d\d/.test(after) && phrase.claim !== "active" && phrase.claim !== "open";
-  const isNote = isDated || (!isLabel && REMARK_END.test(after) && !WEAK_WORD.test(written));
+  const isNote = isDated || (!isLabel && (REMARK_END.test(after) || /^\**:/.test(after)) && !WEAK_WORD.test(written));
   return isNote ? marked(span, phrase, quoted(span.text)) : undefined;
 }
 

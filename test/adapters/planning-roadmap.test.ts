@@ -24,6 +24,8 @@ const FORMS = {
     "- ✅ Phase 3: Oars",
     "- Phase 3: Oars (2/2 plans) — completed 2026-03-01",
     "- Phase 3: Oars (2/2 plans)",
+    "- Phase 3: Oars — 1/1 plan complete",
+    "- Phase 3: Oars (Complete)",
     "#### ✅ Phase 3: Oars",
     "## Phase 3: Oars ✅",
     "## Phase 3: Oars ✓",

@@ -119,7 +119,7 @@ export function phaseDeclaredBy(
   const named = tail.text.slice(nameStart, marks.remarkAt === undefined ? undefined : from + marks.remarkAt);
   const isBold = lead.includes("**") && !separator?.includes("**");
   const cut = form === "heading" ? -1 : named.search(isBold ? /\*\*/ : /\s(?:--?|[—–])\s/);
-  const count = /\((\d+\/\d+ plans?[^()]*)\)/.exec(tail.text)?.[1];
+  const count = /[(—–-] ?(\d+\/\d+ plans?[^()]{0,30})/.exec(tail.text)?.[1];
   return {
     ...declared(form, number, span.line),
     isWeak: separator === undefined || range !== undefined || form === "bullet",

@@ -34,6 +34,13 @@ export function isInRange(number: string, { from, to }: PhaseRange): boolean {
   return compareNumbers(number, from) >= 0 && compareNumbers(whole, to) <= 0;
 }
 
+/** A range's ends and the whole numbers between them; of a long range, the last twenty. */
+export function numbersIn({ from, to }: PhaseRange): string[] {
+  const last = Number.parseInt(to, 10);
+  const count = Math.min(20, last - Number.parseInt(from, 10));
+  return [from, ...Array.from({ length: count }, (_, at) => String(last - count + 1 + at)), to];
+}
+
 /** The phases that a text names: "Phase 2, 3 and Phases 5-7". */
 export function phasesNamedIn(text: string): PhaseRange[] {
   const ranges: PhaseRange[] = [];

@@ -1,6 +1,6 @@
 import type { Phase } from "./join.ts";
 import type { Milestone } from "./milestones.ts";
-import { compareNumbers, isBacklog, wordsOf } from "./numbers.ts";
+import { isBacklog, wordsOf } from "./numbers.ts";
 import { digest, type PlanningSource } from "./source.ts";
 
 export interface Identity {
@@ -17,7 +17,13 @@ export function identitiesOf(
   phases: Phase[],
   milestones: Map<string, Milestone>,
 ): Map<Phase, Identity> {
-  const shipped = [...milestones].filter(([, { isShipped }]) => isShipped).map(([version]) => version);
+  // A roadmap often names its milestone only when it ships. What it came after is known all along.
+  const eras = new Map<string | undefined, string>();
+  let latestEra = "after-";
+  for (const [version, { isShipped }] of milestones) {
+    eras.set(version, latestEra);
+    if (isShipped) latestEra = `after-${version}`;
+  }
   const current = [...milestones].find(([, { isShipped }]) => !isShipped)?.[0];
   const uses = new Map<string, number>();
   const identities = new Map<Phase, Identity>();
@@ -25,8 +31,7 @@ export function identitiesOf(
     const { number, milestone, folder } = phase;
     const said = phase.copies[0]?.said;
     const name = digest(wordsOf(said?.name ?? folder?.slug ?? "").join(" "));
-    // A roadmap often names its milestone only when it ships. What it came after is known all along.
-    const era = `after-${shipped.findLast((version) => !milestone || compareNumbers(version, milestone) < 0) ?? ""}`;
+    const era = eras.get(milestone) ?? latestEra;
     const purposes = [said?.goal, said?.description].filter(
       (text = "") => text.length >= 12 && !/^\[|^tbd/i.test(text),
     );

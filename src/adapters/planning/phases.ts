@@ -3,7 +3,7 @@ import type { Claim, SourceItem } from "../../core/item.ts";
 import { dayIn } from "../dates.ts";
 import { joinPhases, liveCopy, type Phase, readPhaseFolders } from "./join.ts";
 import { addMilestones, type Milestone, shippedWith } from "./milestones.ts";
-import { best, canonical, compareNumbers, isBacklog, isInRange, phasesNamedIn } from "./numbers.ts";
+import { best, canonical, compareNumbers, isBacklog, numbersIn, phasesNamedIn } from "./numbers.ts";
 import { type Identity, identitiesOf } from "./phase-identity.ts";
 import { isBuilt, proofBesideMark, provingFile } from "./phase-proof.ts";
 import { addPlans, blockBy, linkPlans, plansOf } from "./plans.ts";
@@ -128,9 +128,7 @@ function link(phase: AddedPhase, byNumber: Phases): void {
     .split(
       /^\W*(?:nothing|none)\b|\b(?:but|not|parallel|independent(?:ly)?|before|blocks|phase \S+ (?:is|can|may|runs))\b/i,
     );
-  const numbers = phasesNamedIn(needs).flatMap((range) =>
-    range.from === range.to ? range.from : [...byNumber.keys()].filter((number) => isInRange(number, range)).slice(-20),
-  );
+  const numbers = phasesNamedIn(needs).flatMap(numbersIn);
   blockBy(
     phase.item,
     numbers.flatMap((number) => find(number)?.item.key ?? []),

@@ -11,7 +11,7 @@ const GSD_WORDS: Record<StatedClaim, string> = {
     "planning,in planning,discussing,researching,verifying,gaps found,human needed,needs verification,current,进行中,進行中,en progreso,em andamento,en cours,in arbeit",
   blocked: "awaiting verification,awaiting uat",
   deferred: "moved to,暂缓,延期",
-  cancelled: "merged into,merged with,folded into,absorbed,replaced by,subsumed,retired,reverted,已取消,取消",
+  cancelled: "merged into,merged with,folded into,absorbed,replaced by,subsumed,retired,aborted,reverted,已取消,取消",
 };
 
 /** GSD's phrases and then the user's, which win. */

@@ -15,6 +15,7 @@ import type { Workspace } from "../workspace/workspace.ts";
 const BRIEF_FIELDS = [
   "id", "title", "status", "kind", "tier", "origin", "client", "parent", "evidence", "evidenceKind",
   "createdAt", "decidedAt", "lastMentioned", "mergedInto", "archivedAt", "erasedAt",
+  "workspace", "expiresAt", "riskTier", "verificationStatus", "lastVerifiedAt",
 ] as const;
 /** What findings need to know of a task. */
 export type BriefTask = Pick<Task, (typeof BRIEF_FIELDS)[number]>;
@@ -35,8 +36,12 @@ export interface Survey {
   isPending(id: string): boolean;
 }
 
-export function surveyOf(workspace: Workspace, store: Store, readings: SourceReading[]): Survey {
-  const plan = planFor(workspace, store, readings);
+export function surveyOf(
+  workspace: Workspace,
+  store: Store,
+  readings: SourceReading[],
+  plan: ImportPlan = planFor(workspace, store, readings),
+): Survey {
   const drafts = groupBy(plan.drafts, ({ taskId }) => taskId);
   const ts = workspace.now().toISOString();
   const state: Survey["state"] = (taskId) => {

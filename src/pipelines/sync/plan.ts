@@ -39,10 +39,19 @@ export interface SyncPlan {
 
 export async function planSync(workspace: Workspace): Promise<SyncPlan> {
   const readings = await readForImport(workspace);
-  const { wanted, left, problems } = workspace.read((store) => {
+  const edits = workspace.read((store) => {
     const survey = surveyOf(workspace, store, readings);
     return { ...wantedEdits(survey), problems: survey.plan.problems };
   });
+  return planEdits(workspace, readings, edits);
+}
+
+/** Turns what a survey of `readings` wants written into edits of their files and rows. */
+export async function planEdits(
+  workspace: Workspace,
+  readings: SourceReading[],
+  { wanted, left, problems }: Pick<SyncPlan, "left" | "problems"> & { wanted: Wanted[] },
+): Promise<SyncPlan> {
   const plan: SyncPlan = { readings, files: [], boards: [], left, problems };
   for (const reading of readings) {
     const byFile = groupBy(

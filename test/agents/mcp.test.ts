@@ -55,7 +55,7 @@ test("a refusal is a tool error with its reason, and reads create no store", asy
   await expect(call("done", { id: "T-1" })).rejects.toThrow('done needs "evidence"');
   await expect(call("list", { limit: "many" })).rejects.toThrow('"limit" must be a whole number');
   await expect(call("create", { title: "A", riskTier: "low" })).rejects.toThrow('no input "riskTier"');
-  expect(await call("list")).toEqual({ tasks: [], total: 0 });
+  expect(await call("list")).toEqual({ tasks: [], total: 0, needVerification: 0 });
   expect(existsSync(join(root, ".spine"))).toBe(false);
   const { id } = await call("create", { title: "A" });
   await expect(call("done", { id, evidence: "looks good" })).rejects.toMatchObject({ code: "bad-evidence" });

@@ -115,15 +115,6 @@ export function listTasks(store: Store, filter: TaskFilter, { limit = -1, offset
   return live.concat(part(`last_mentioned IS NOT NULL AND ${IS_QUIET}`, limit < 0 ? -1 : limit - live.length, skipped));
 }
 
-export function countTasks(store: Store, filter: TaskFilter, upTo = Infinity): number {
-  const [where, parameters] = whereOf(filter);
-  if (upTo === Infinity) return store.prepare(`SELECT count(*) FROM tasks ${where}`).pluck().get(parameters) as number;
-  return store
-    .prepare(`SELECT count(*) FROM (SELECT 1 FROM tasks ${where} LIMIT ?)`)
-    .pluck()
-    .get(parameters, upTo) as number;
-}
-
 export function unfinishedBlockers(store: Store, id: string): string[] {
   return store.prepare(blockersOf("?")).pluck().all(id) as string[];
 }

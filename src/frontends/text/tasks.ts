@@ -6,6 +6,7 @@ import { localMinute } from "../../core/time.ts";
 import type { TaskDetail } from "../../pipelines/tasks/get.ts";
 import type { ListRow, TaskList } from "../../pipelines/tasks/list.ts";
 import type { Receipt } from "../../pipelines/tasks/receipt.ts";
+import type { VerifyResult } from "../../pipelines/tasks/verify.ts";
 import { indented, paragraphs, type Style, type Terminal } from "./terminal.ts";
 
 const SHOWN_HISTORY = 20;
@@ -33,6 +34,19 @@ export function receiptText({ id, status, title, evidence }: Receipt, terminal: 
   return evidence ? `${line}\n  evidence: ${shorten(evidence)}` : line;
 }
 
+const FOUND_WORDS = { present: "is there", moved: "was moved, and is followed", missing: "is gone", unknown: "" };
+
+export function verifyText(result: VerifyResult, terminal: Terminal): string {
+  const { id, outcome, found } = result;
+  const verdict = outcome === "verified" ? terminal.paint("green", "Verified") : terminal.paint("red", "Failed");
+  return paragraphs(
+    [receiptText(result, terminal)],
+    [`${verdict}: ${found ? `the evidence ${FOUND_WORDS[found]}` : "recorded as you gave it"}.`],
+    outcome === "failed" &&
+      result.status === "done" && [`If it is not done after all: spine reopen ${id} --reason "…"`],
+  );
+}
+
 function remarks(task: ListRow): string {
   const notes = [
     task.kind !== "task" && task.kind,
@@ -42,11 +56,13 @@ function remarks(task: ListRow): string {
   ];
   if (task.goneQuiet) notes.push(`quiet since ${task.lastMentioned}`);
   if (task.freshness !== "quiet" && task.freshness !== "unproven") notes.push(task.freshness);
+  if (task.needsVerification) notes.push("verify");
   return notes.filter(Boolean).join(", ");
 }
 
-export function listText({ tasks, total }: TaskList, terminal: Terminal, whenEmpty: string): string {
-  if (total === 0) return whenEmpty;
+export function listText({ tasks, total, needVerification }: TaskList, terminal: Terminal, whenEmpty: string): string {
+  const advice = `Verification advised for ${plural(needVerification, "task")}.`;
+  if (total === 0) return `${whenEmpty}\n${advice}`;
   const rows = tasks.map((task) => {
     const notes = remarks(task);
     const title = shorten(task.title, Math.max(40, terminal.columns - 26 - notes.length));
@@ -56,7 +72,7 @@ export function listText({ tasks, total }: TaskList, terminal: Terminal, whenEmp
     tasks.length < total
       ? `${tasks.length} of ${plural(total, "task")}. Use --limit and --offset for more.`
       : `${plural(total, "task")}.`;
-  return paragraphs(terminal.table(rows), [count]);
+  return paragraphs(terminal.table(rows), [`${count} ${advice}`]);
 }
 
 export function historyRow({ ts, type, actor = "", from, to, note, evidence, fields }: HistoryLine): string[] {
@@ -81,6 +97,7 @@ const SHOWN_APART = [
   "flow",
   "notes",
   "result",
+  "needsVerification",
 ];
 
 function factRows(task: TaskDetail): string[][] {
@@ -92,6 +109,7 @@ function factRows(task: TaskDetail): string[][] {
       : typeof value === "object"
         ? JSON.stringify(value)
         : String(value);
+    if (field === "freshness" && task.needsVerification) return [[label, `${text}; advised: spine verify ${task.id}`]];
     return [[label, shorten(text, 200)]];
   });
 }

@@ -1,4 +1,4 @@
-import { type Freshness, freshnessOf } from "../../core/freshness.ts";
+import { type Freshness, freshnessOf, horizonAt, needsVerification } from "../../core/freshness.ts";
 import { type HistoryLine, historyOf } from "../../core/history.ts";
 import type { Claim, Surface } from "../../core/item.ts";
 import { subjectOf } from "../../core/store/subjects.ts";
@@ -23,6 +23,7 @@ export type TaskDetail = {
   [Field in keyof Task]-?: undefined extends Task[Field] ? NonNullable<Task[Field]> | null : Task[Field];
 } & {
   freshness: Freshness;
+  needsVerification: boolean;
   sources: Source[];
   links: Relation[];
   children: TaskSummary[];
@@ -46,10 +47,12 @@ export function getTask(workspace: Workspace, input: { id: string }): TaskDetail
   return workspace.read((store) => {
     const task = store.task(input.id);
     const unset = Object.fromEntries(Object.keys(TASKS.fields).map((field) => [field, null]));
+    const freshness = freshnessOf(task, horizonAt(workspace.now()));
     return {
       ...unset,
       ...task,
-      freshness: freshnessOf(task, workspace.now()),
+      freshness,
+      needsVerification: needsVerification(task, freshness),
       sources: (store.taskState(task.id).bindings ?? []).map(sourceOf),
       links: relationsOf(store, task.id),
       children: childrenOf(store, task.id),

@@ -1,6 +1,7 @@
-import { type Freshness, freshnessOf } from "../../core/freshness.ts";
+import { type Freshness, freshnessOf, horizonAt, needsVerification } from "../../core/freshness.ts";
 import { quietBefore } from "../../core/rules.ts";
-import { countTasks, type ListedTask, listTasks, type Page, type TaskFilter } from "../../core/store/task-queries.ts";
+import { type ListedTask, listTasks, type Page, type TaskFilter } from "../../core/store/task-queries.ts";
+import { createdAtOf, tallyTasks } from "../../core/store/verification-queries.ts";
 import { isOpen, OPEN_STATUSES, type Status } from "../../core/task.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 
@@ -9,12 +10,14 @@ export interface ListInput extends Page, Pick<TaskFilter, "workstream" | "tier" 
   all?: boolean | undefined;
 }
 
-export type ListRow = ListedTask & { freshness: Freshness; goneQuiet?: true };
+export type ListRow = ListedTask & { freshness: Freshness; needsVerification: boolean; goneQuiet?: true };
 
 export interface TaskList {
   tasks: ListRow[];
   /** How many match, on all pages. */
   total: number;
+  /** How many of `total` need verification. */
+  needVerification: number;
   /** Set where counting stopped early, so that there may be more than `total`. */
   orMore?: true;
 }
@@ -28,18 +31,22 @@ export function filterOf(
 }
 
 function listed(workspace: Workspace, filter: TaskFilter, page: Page): TaskList {
-  const now = workspace.now();
+  const horizon = horizonAt(workspace.now());
   return workspace.read((store) => {
     const tasks = listTasks(store, filter, page) as ListRow[];
+    let needVerification = 0;
     for (const task of tasks) {
-      task.freshness = freshnessOf(task, now);
+      // Age matters to few tasks, so it is not read for all.
+      task.freshness = freshnessOf(task.riskTier ? { ...task, createdAt: createdAtOf(store, task.id) } : task, horizon);
+      task.needsVerification = needsVerification(task, task.freshness);
+      if (task.needsVerification) needVerification++;
       if (task.lastMentioned && task.lastMentioned < filter.quietBefore && isOpen(task.status)) task.goneQuiet = true;
     }
     const isWhole = !page.offset && tasks.length !== page.limit;
-    if (isWhole) return { tasks, total: tasks.length };
+    if (isWhole) return { tasks, total: tasks.length, needVerification };
     const upTo = (page.offset ?? 0) + workspace.countsUpTo;
-    const total = countTasks(store, filter, upTo);
-    return total < upTo ? { tasks, total } : { tasks, total, orMore: true };
+    const tally = tallyTasks(store, filter, horizon, upTo);
+    return tally.total < upTo ? { tasks, ...tally } : { tasks, ...tally, orMore: true };
   });
 }
 

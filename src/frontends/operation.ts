@@ -74,6 +74,8 @@ export interface Operation<
   exitCode?(result: NoInfer<Result>, input: InputOf<Specs>): 0 | 1 | 2;
   /** Whether its text is data, such as a diff, which is written exactly as it is when piped. */
   verbatim?(result: NoInfer<Result>): boolean;
+  /** Whether `run` printed its output as it went, so that the result is not printed. */
+  wasStreamed?(result: NoInfer<Result>): boolean;
   /** It writes to stdout itself, as a server or a hook does, so no result is printed. */
   ownsOutput?: true;
 }

@@ -53,7 +53,8 @@ async function runOperation(
     workspace.close();
   });
   process.exitCode = operation.exitCode?.(result, input) ?? 0;
-  if (!operation.ownsOutput) write("stdout", await rendered(operation, result, input, shownAs, false));
+  if (!operation.ownsOutput && !operation.wasStreamed?.(result))
+    write("stdout", await rendered(operation, result, input, shownAs, false));
   warn(operation.warnings?.(result) ?? []);
   if (out === undefined) return;
   const savedAs = options.format ?? FORMAT_OF_ENDING[extname(out).toLowerCase()] ?? shownAs;

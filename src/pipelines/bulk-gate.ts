@@ -27,12 +27,12 @@ export interface GateResult extends Required<Omit<BulkPlan, "drafts">> {
   snapshot: string | null;
 }
 
-/** A token for exactly these facts. Any `moment` in them is left out, since preview and confirmation differ in it. */
+/** A token for exactly these facts. Any `moment` in them is left out, as is an expiry: both move with the clock. */
 export function tokenOf(kind: string, facts: Iterable<unknown>, moment?: string): string {
   const digest = createHash("sha256").update(kind);
   for (const fact of facts) {
     const text = JSON.stringify(fact);
-    digest.update(`\n${moment ? text.replaceAll(moment, "") : text}`);
+    digest.update(`\n${moment ? text.replaceAll(moment, "").replace(/"expiresAt":"[^"]*"/, "") : text}`);
   }
   return digest.digest("hex").slice(0, 10);
 }

@@ -25,7 +25,22 @@ export function historyLines(event: StoredEvent): HistoryLine[] {
   return [compact({ eventId, ts, type, actor, from, to, note, evidence, run, fields }) as HistoryLine];
 }
 
-/** A task's events and imported history in order of time. */
-export function historyOf(events: StoredEvent[]): HistoryLine[] {
-  return events.flatMap(historyLines).sort((a, b) => (a.ts < b.ts ? -1 : Number(a.ts > b.ts)));
+const LATEST_LINES = 100;
+
+export interface LatestHistory {
+  /** In order of time. */
+  history: HistoryLine[];
+  /** Whether the log has earlier lines. */
+  moreHistory: boolean;
+}
+
+/** The last lines of a task's events and imported history. It reads `newestFirst` no further than it must. */
+export function latestHistory(newestFirst: Iterable<StoredEvent>): LatestHistory {
+  let lines: HistoryLine[] = [];
+  for (const event of newestFirst) {
+    lines = historyLines(event).concat(lines);
+    if (lines.length > LATEST_LINES) break;
+  }
+  const history = lines.slice(-LATEST_LINES).sort((a, b) => (a.ts < b.ts ? -1 : Number(a.ts > b.ts)));
+  return { history, moreHistory: lines.length > LATEST_LINES };
 }

@@ -80,7 +80,10 @@ test("a file is checked, followed when it moves, goes stale, and fails when it i
 test.each(["https://example.com/pr/1", "12/12 passed", undefined])("%s takes a given outcome", async (evidence) => {
   const { spine } = await scene({});
   const id = evidence ? await doneWith(spine, evidence) : (await spine("create", { title: "Open" })).id;
-  await expect(spine("verify", { id })).rejects.toMatchObject({ code: "cannot-recheck", hint: /--outcome/ });
+  await expect(spine("verify", { id })).rejects.toMatchObject({
+    code: "cannot-recheck",
+    hint: expect.stringMatching(/--outcome/),
+  });
   await spine("verify", { id, outcome: "failed", note: "The page is a 404" });
   const task = await spine("get", { id });
   expect(task.freshness).toBe("failed");

@@ -123,7 +123,7 @@ export class Store {
   }
 
   /** Rows of the log. `tail` is the SQL after the table's name. */
-  events(tail: string, parameters: readonly unknown[] = []): IterableIterator<StoredEvent> {
+  events(tail: string, parameters: readonly unknown[] | Fields = []): IterableIterator<StoredEvent> {
     const columns = Object.keys(EVENTS.fields).map((field) => `${columnOf(field)} AS ${field}`);
     return this.prepare(`SELECT ${columns.join()} FROM task_events ${tail}`).iterate(
       parameters,

@@ -129,15 +129,19 @@ export function linkedTasks(store: Store, id: string, type: LinkType): string[] 
 export type TaskSummary = Pick<Task, "id" | "title" | "status">;
 export type Relation = Omit<TaskSummary, "id"> & { type: string; task: string };
 
-const INVERSE = `CASE link_type WHEN 'blocked_by' THEN 'blocks' WHEN 'duplicates' THEN 'duplicated_by'
-  WHEN 'supersedes' THEN 'superseded_by' ELSE link_type END`;
+/** What a link is called from the side of the task that it points to, where that differs. */
+export const INVERSE_LINKS: Readonly<Record<string, string>> = {
+  blocked_by: "blocks",
+  duplicates: "duplicated_by",
+  supersedes: "superseded_by",
+};
 
 /** A task's links in both directions, each named from that task's side. */
 export function relationsOf(store: Store, id: string): Relation[] {
   const sql = `
     SELECT link_type AS type, id AS task, title, status FROM task_links JOIN tasks ON id = to_task WHERE from_task = :id
-    UNION ALL SELECT ${INVERSE}, id, title, status FROM task_links JOIN tasks ON id = from_task WHERE to_task = :id`;
-  return store.prepare(sql).all({ id }) as Relation[];
+    UNION ALL SELECT coalesce(:inverse ->> link_type, link_type), id, title, status FROM task_links JOIN tasks ON id = from_task WHERE to_task = :id`;
+  return store.prepare(sql).all({ id, inverse: JSON.stringify(INVERSE_LINKS) }) as Relation[];
 }
 
 export function childrenOf(store: Store, id: string): TaskSummary[] {

@@ -1,6 +1,6 @@
 import { SURFACES } from "../../core/item.ts";
 import { STATUSES, TIERS } from "../../core/task.ts";
-import { EVERYONE, operation } from "../operation.ts";
+import { EVERYONE, operation, PEOPLE } from "../operation.ts";
 import { listText, taskText } from "../text/tasks.ts";
 import { PAGE, TASK_ID } from "./shared.ts";
 
@@ -20,8 +20,14 @@ export const TASK_READS = [
     about: "Show a task with its sources, links and history",
     access: "read",
     callers: EVERYONE,
-    input: { id: TASK_ID },
-    run: async (workspace, input) => (await import("../../pipelines/tasks/get.ts")).getTask(workspace, input),
+    input: {
+      id: TASK_ID,
+      at: { type: "string", about: "As it stood at this time, or at the end of this day", callers: PEOPLE },
+    },
+    run: async (workspace, { id, at }) =>
+      at === undefined
+        ? (await import("../../pipelines/tasks/get.ts")).getTask(workspace, { id })
+        : (await import("../../pipelines/tasks/get-at.ts")).getTaskAt(workspace, id, at),
     text: taskText,
   }),
   operation({
@@ -49,5 +55,23 @@ export const TASK_READS = [
     textDefaults: ONE_SCREEN,
     run: async (workspace, input) => (await lists()).listReady(workspace, input),
     text: (list, terminal) => listText(list, terminal, "Nothing is ready. `spine list` shows all open tasks."),
+  }),
+  operation({
+    name: "log",
+    about: "List the events of the store or of one task, newest first",
+    access: "read",
+    callers: PEOPLE,
+    input: {
+      id: { type: "string", about: "Only this task", positional: true },
+      run: { type: "string", about: "Only this run" },
+      type: { type: "string", about: "Only this type of event, such as completed" },
+      by: { type: "string", about: "Only this actor" },
+      since: { type: "string", about: "From this day or time" },
+      until: { type: "string", about: "Up to this day or time" },
+      ...PAGE,
+    },
+    textDefaults: { limit: 50 },
+    run: async (workspace, input) => (await import("../../pipelines/tasks/log.ts")).readLog(workspace, input),
+    text: async (log, terminal) => (await import("../text/log.ts")).logText(log, terminal),
   }),
 ] as const;

@@ -1,6 +1,8 @@
 import { OUTCOMES } from "../../core/freshness.ts";
 import { EVERYONE, operation, SCRIPTS } from "../operation.ts";
 import { verifyText } from "../text/tasks.ts";
+import { BULK } from "./bulk.ts";
+import { EXPORT } from "./export.ts";
 import { failsIfUnreadable, problemLines, TASK_ID } from "./shared.ts";
 
 export const TRUST = [
@@ -32,4 +34,33 @@ export const TRUST = [
     warnings: problemLines,
     exitCode: failsIfUnreadable,
   }),
+  operation({
+    name: "schedule",
+    about: "Print the entry that runs reconcile every day; with --install, add it",
+    access: "write",
+    callers: ["cli"],
+    input: {
+      as: {
+        type: "string",
+        about: "The scheduler (default: job where there is a cron/jobs folder, else the system's)",
+        choices: ["job", "cron", "windows"],
+      },
+      time: { type: "string", about: "HH:MM on this machine's clock (default 05:00)" },
+      install: { type: "boolean", about: "Add the entry, or replace this workspace's" },
+      remove: { type: "boolean", about: "Take this workspace's entry out" },
+    },
+    run: async (workspace, input) =>
+      (await import("../../pipelines/schedule/schedule.ts")).schedule(workspace, input, process.argv[1] as string),
+    text({ action, changed, entry, place, time }) {
+      if (action === "printed") return entry as string;
+      if (action === "removed")
+        return changed ? `Removed the daily reconcile: ${place}.` : `No daily reconcile to remove: ${place}.`;
+      return `${changed ? "Scheduled" : "Already scheduled"} for ${time} every day, in ${place}.`;
+    },
+    verbatim: ({ action }) => action === "printed",
+    warnings: ({ action, place }) =>
+      action === "printed" ? [`Not installed. Add --install to put this in ${place}.`] : [],
+  }),
+  ...BULK,
+  ...EXPORT,
 ] as const;

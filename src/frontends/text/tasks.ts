@@ -98,6 +98,8 @@ const SHOWN_APART = [
   "notes",
   "result",
   "needsVerification",
+  "moreHistory",
+  "asOf",
 ];
 
 function factRows(task: TaskDetail): string[][] {
@@ -123,10 +125,10 @@ export function taskText(task: TaskDetail, terminal: Terminal): string {
     statusText(status, terminal),
     shorten(title, 70),
   ];
-  const earlier = task.history.length - SHOWN_HISTORY;
   const isMet = (criterion: string): boolean =>
     task.criteriaResults?.some((result) => result.criterion === criterion && result.met) ?? false;
   return paragraphs(
+    !!task.asOf && [terminal.paint("yellow", `As of ${localMinute(new Date(task.asOf))}`)],
     [
       receiptText({ id: task.id, status: task.status, title: task.title }, terminal),
       ...indented(terminal.table(factRows(task))),
@@ -151,7 +153,7 @@ export function taskText(task: TaskDetail, terminal: Terminal): string {
       terminal.table(task.children.map((child) => related("", child.id, child.status, child.title))),
     ),
     section(
-      earlier > 0 ? `History (the latest; --json has ${earlier} more)` : "History",
+      task.history.length > SHOWN_HISTORY ? `History (the latest; spine log ${task.id} has all)` : "History",
       terminal.table(task.history.slice(-SHOWN_HISTORY).map(historyRow)),
     ),
   );

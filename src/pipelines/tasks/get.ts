@@ -1,7 +1,7 @@
 import { type Freshness, freshnessOf, horizonAt, needsVerification } from "../../core/freshness.ts";
-import { type HistoryLine, historyOf } from "../../core/history.ts";
+import { type LatestHistory, latestHistory } from "../../core/history.ts";
 import type { Claim, Surface } from "../../core/item.ts";
-import { subjectOf } from "../../core/store/subjects.ts";
+import { latestEvents } from "../../core/store/log-queries.ts";
 import { TASKS } from "../../core/store/tables.ts";
 import { childrenOf, type Relation, relationsOf, type TaskSummary } from "../../core/store/task-queries.ts";
 import type { Binding, Task } from "../../core/task.ts";
@@ -18,6 +18,13 @@ export interface Source {
   text?: string;
 }
 
+interface Surroundings extends LatestHistory {
+  /** Set where this is the task as it stood at a past time. */
+  asOf?: string;
+  links: Relation[];
+  children: TaskSummary[];
+}
+
 /** A task with every field present, null where it is not set. */
 export type TaskDetail = {
   [Field in keyof Task]-?: undefined extends Task[Field] ? NonNullable<Task[Field]> | null : Task[Field];
@@ -25,10 +32,7 @@ export type TaskDetail = {
   freshness: Freshness;
   needsVerification: boolean;
   sources: Source[];
-  links: Relation[];
-  children: TaskSummary[];
-  history: HistoryLine[];
-};
+} & Surroundings;
 
 function sourceOf({ surface, file, line, ref, key, title, claim, seen }: Binding): Source {
   // A database row has no line, and its key is its id.
@@ -43,20 +47,26 @@ function sourceOf({ surface, file, line, ref, key, title, claim, seen }: Binding
   };
 }
 
+export function detailOf(task: Task, bindings: Binding[] | undefined, now: Date, around: Surroundings): TaskDetail {
+  const unset = Object.fromEntries(Object.keys(TASKS.fields).map((field) => [field, null]));
+  const freshness = freshnessOf(task, horizonAt(now));
+  return {
+    ...unset,
+    ...task,
+    freshness,
+    needsVerification: needsVerification(task, freshness),
+    sources: bindings?.map(sourceOf) ?? [],
+    ...around,
+  } as TaskDetail;
+}
+
 export function getTask(workspace: Workspace, input: { id: string }): TaskDetail {
   return workspace.read((store) => {
     const task = store.task(input.id);
-    const unset = Object.fromEntries(Object.keys(TASKS.fields).map((field) => [field, null]));
-    const freshness = freshnessOf(task, horizonAt(workspace.now()));
-    return {
-      ...unset,
-      ...task,
-      freshness,
-      needsVerification: needsVerification(task, freshness),
-      sources: (store.taskState(task.id).bindings ?? []).map(sourceOf),
+    return detailOf(task, store.taskState(task.id).bindings, workspace.now(), {
       links: relationsOf(store, task.id),
       children: childrenOf(store, task.id),
-      history: historyOf(store.eventsOf(subjectOf({ taskId: task.id }))),
-    } as TaskDetail;
+      ...latestHistory(latestEvents(store, task.id)),
+    });
   });
 }

@@ -50,11 +50,15 @@ export function outputOf(command) {
   return readFileSync(join(SCRATCH, "stdout"), "utf8");
 }
 
+export const jsonOf = (command) => JSON.parse(outputOf({ ...command, argv: [...command.argv, "--json"] }));
+
 export const median = (values) => values.toSorted((a, b) => a - b)[values.length >> 1];
 
-/** The median milliseconds of each command. They take turns, so that a busy moment hits all alike. */
+/** The median milliseconds of each command. They take turns, so that a busy moment hits all alike. A function gives the command for a round. */
 export function sideBySide(commands, rounds) {
-  const times = Array.from({ length: rounds }, () => commands.map(timeOnce));
+  const times = Array.from({ length: rounds }, (_, round) =>
+    commands.map((command) => timeOnce(typeof command === "function" ? command(round) : command)),
+  );
   return commands.map((_, index) => median(times.map((round) => round[index])));
 }
 

@@ -4,6 +4,7 @@ import {
   BARE_NODE,
   folder,
   isInstalled,
+  jsonOf,
   outputOf,
   peakMemory,
   sideBySide,
@@ -30,7 +31,7 @@ function taskwarrior(tasks) {
   return (args, more) => ({ argv: ["task", ...args], cwd: home, env: { TASKRC: join(home, "taskrc") }, ...more });
 }
 
-export default function run(sizes = [1000, 10_000, 100_000]) {
+export default function run(sizes) {
   if (!isInstalled("task"))
     return console.log("\nTaskwarrior is not installed (`apt-get install taskwarrior`), so it is left out.");
   const row = table("Beside Taskwarrior", [
@@ -43,7 +44,7 @@ export default function run(sizes = [1000, 10_000, 100_000]) {
     "Spine MiB",
     "Taskwarrior MiB",
   ]);
-  for (const size of sizes) {
+  for (const size of sizes.length > 0 ? sizes : [1000, 10_000, 100_000]) {
     const tasks = generateTasks(size);
     const root = folder("board");
     writeBoard(root, tasks);
@@ -60,7 +61,7 @@ export default function run(sizes = [1000, 10_000, 100_000]) {
     );
     compare("unchanged import", spine(root, ["import"]), task(["import", "in.json"]), 5);
     compare("`list --json`", spine(root, ["list", "--json"]), task(["status:pending", "export"]), 7);
-    const open = JSON.parse(outputOf(spine(root, ["list", "--json"]))).tasks;
+    const open = jsonOf(spine(root, ["list"])).tasks;
     if (open.length !== JSON.parse(outputOf(task(["status:pending", "export"]))).length)
       throw new Error("The two hold different tasks.");
     compare("`get`", spine(root, ["get", open[open.length >> 1].id]), task([tasks[size >> 1].id, "export"]), 21);

@@ -1,6 +1,7 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
+import { whereOf } from "../src/core/store/task-queries.ts";
 import { cli, spineAt } from "./support/spine.ts";
 import { makeWorkspace } from "./support/workspace.ts";
 
@@ -165,4 +166,13 @@ describe("the command line", () => {
       message: expect.stringMatching(/surfaces\.registry.*path/),
     });
   });
+});
+
+test("a task's blockers are looked up, never scanned for", async () => {
+  const { spine } = await withTasks("one");
+  const [where, parameters] = whereOf({ readyAt: "2027-01-01", quietBefore: "2026-12-18" });
+  const steps = spine.workspace.reader().db.prepare(`EXPLAIN QUERY PLAN SELECT id FROM tasks ${where}`).all(parameters);
+  expect(steps.map(({ detail }) => detail).filter((detail) => /^SCAN (?!tasks$|line$|CONSTANT)/.test(detail))).toEqual(
+    [],
+  );
 });

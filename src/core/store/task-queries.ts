@@ -44,11 +44,14 @@ export const OPEN = sqlList(OPEN_STATUSES);
 /** Work that was given up or failed does not clear the way for what depends on it. */
 const UNFINISHED = sqlList([...OPEN_STATUSES, "failed"]);
 
-/** SQL that selects the ids of the unfinished tasks that block the task `id` or any of its ancestors. */
+/**
+ * SQL that selects the ids of the unfinished tasks that block the task `id` or any of its ancestors.
+ * CROSS JOIN fixes the order: left to itself, SQLite scans every link for each task.
+ */
 const blockersOf = (id: string): string => `
-  WITH RECURSIVE line(id) AS (SELECT ${id} UNION SELECT up.parent FROM tasks AS up JOIN line USING (id) WHERE up.parent IS NOT NULL)
-  SELECT blocker.id FROM line JOIN task_links ON from_task = line.id AND link_type = 'blocked_by'
-  JOIN tasks AS blocker ON blocker.id = to_task WHERE blocker.status IN ${UNFINISHED}`;
+  WITH RECURSIVE line(id) AS (SELECT ${id} UNION SELECT up.parent FROM line CROSS JOIN tasks AS up USING (id) WHERE up.parent IS NOT NULL)
+  SELECT blocker.id FROM line CROSS JOIN task_links ON from_task = line.id AND link_type = 'blocked_by'
+  CROSS JOIN tasks AS blocker ON blocker.id = to_task WHERE blocker.status IN ${UNFINISHED}`;
 
 const READY = `status = 'pending' AND kind <> 'job'
   AND NOT EXISTS (SELECT 1 FROM tasks AS child WHERE child.parent = tasks.id AND child.status IN ${OPEN})

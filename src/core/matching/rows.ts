@@ -14,7 +14,7 @@ const ROW_SURFACES = new Set<Mention["surface"]>([
 const ROWS_PER_WORD = 24;
 
 /** A row has an id of its own, so two rows of one surface are two tasks whatever they say. */
-export const isRow = ({ surface }: Mention): boolean => ROW_SURFACES.has(surface);
+export const isRow = ({ surface }: Pick<Mention, "surface">): boolean => ROW_SURFACES.has(surface);
 
 export const isCut = ({ title, body }: Mention): boolean => body !== "" && title.endsWith("…");
 

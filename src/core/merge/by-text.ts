@@ -1,7 +1,8 @@
 import { groupBy } from "../collections.ts";
-import type { SourceItem, Surface } from "../item.ts";
+import type { SourceItem } from "../item.ts";
 import { matchMentions } from "../matching/match.ts";
 import type { KnownMention, MatchTarget, Mention } from "../matching/mention.ts";
+import { isRow } from "../matching/rows.ts";
 import { type Binding, isOpen, type Task } from "../task.ts";
 import { type Entry, follow, headOf } from "./entry.ts";
 import { bind, type Identified } from "./identify.ts";
@@ -14,9 +15,6 @@ export interface Likeness {
   other: Entry | string;
   why: string;
 }
-
-/** Surfaces whose items have only their words to go by. */
-const PROSE: readonly (Surface | "store")[] = ["registry", "memory", "sessions"];
 
 const isMatchable = ({ item, skip }: Entry): boolean => !skip && item.kind !== "job" && item.surface !== "statusline";
 const isClosing = (claim: string): boolean => claim === "done" || claim === "cancelled";
@@ -34,8 +32,7 @@ export function joinByText(
   const handMade = view.handMadeTasks().filter(({ tier, status }) => tier === "durable" || isOpen(status));
   // Rows of one database are all different tasks, so a board alone needs no matching.
   const alone = first.item.surface;
-  const isAlone =
-    !PROSE.includes(alone) && handMade.length === 0 && view.bindings.every(({ surface }) => surface === alone);
+  const isAlone = isRow(first.item) && handMade.length === 0 && view.bindings.every(({ surface }) => surface === alone);
   if (isAlone && fresh.every(({ item }) => item.surface === alone)) return [];
 
   const known: KnownMention[] = handMade.map(mentionOfTask);

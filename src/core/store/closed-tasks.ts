@@ -19,6 +19,12 @@ const SEARCHED = `(SELECT seq, id, title, status, parent, ordinal, workspace, wo
     iif(artifacts IS NULL, NULL, (SELECT group_concat(value ->> 'value', ' ') FROM json_each(artifacts)))) AS body
   FROM tasks WHERE merged_into IS NULL AND erased_at IS NULL)`;
 
+export function inWorkspace({ folder, name }: { folder: string; name: string }): [sql: string, parameters: string[]] {
+  const sql = `(instr(coalesce(workspace, 'clients/' || client) || '/', ?) = 1
+    OR workstream = ? COLLATE NOCASE OR client = ? COLLATE NOCASE)`;
+  return [sql, [`${folder}/`, name, name]];
+}
+
 function matching({ statuses, text, workspace, from, to }: ClosedFilter): [sql: string, parameters: unknown[]] {
   const [where, parameters] = whereOf({
     statuses: statuses?.length ? statuses : CLOSED_STATUSES,
@@ -33,13 +39,8 @@ function matching({ statuses, text, workspace, from, to }: ClosedFilter): [sql: 
   if (from) add("completed_at >= ?", from);
   if (to) add("completed_at < ?", to);
   if (workspace && workspace.folder !== ".") {
-    add(
-      `instr(coalesce(workspace, 'clients/' || client) || '/', ?) = 1
-        OR workstream = ? COLLATE NOCASE OR client = ? COLLATE NOCASE`,
-      `${workspace.folder}/`,
-      workspace.name,
-      workspace.name,
-    );
+    const [test, values] = inWorkspace(workspace);
+    add(test, ...values);
   }
   return [sql, parameters];
 }

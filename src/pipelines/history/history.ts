@@ -62,7 +62,7 @@ function startOf(day: string, later = 0): string {
   return start.toISOString();
 }
 
-function filterOf(workspace: Workspace, input: HistoryInput): ClosedFilter {
+export function filterOf(workspace: Workspace, input: HistoryInput): ClosedFilter {
   const name = input.workspace?.trim();
   const found = name && findFolder(workspace, name);
   const from = input.since && startOf(input.since);

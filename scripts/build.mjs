@@ -10,6 +10,7 @@ const ENTRIES = {
   main: "src/frontends/cli/main.ts",
   "spine-admin": "src/frontends/admin/main.ts",
   index: "src/frontends/library/index.ts",
+  "web-worker": "src/frontends/web/server/worker.ts",
 };
 
 function sourceDigest() {
@@ -55,5 +56,6 @@ await build({
 await bundleAlone("src/frontends/cli/chunks.ts", "dist/chunks.cjs");
 writeCodeCaches();
 await bundleAlone("src/frontends/cli/launcher.ts", bin.spine);
+await import("./build-page.mjs");
 for (const path of Object.values(bin)) if (existsSync(path)) chmodSync(path, 0o755);
 if (!process.argv.includes("--no-types")) await import("./build-types.mjs");

@@ -1,0 +1,65 @@
+import type { VNode } from "preact";
+import { isOpen, STATUSES } from "../../../core/task.ts";
+import { plural } from "../../../core/text.ts";
+import type { Overview } from "../../../pipelines/dashboard/overview.ts";
+import { Empty, formatCount } from "../shared/parts.tsx";
+import { Link } from "./address.tsx";
+import { minuteOf } from "./controls.tsx";
+
+export function openCount(statuses: Overview["statuses"]): number {
+  return STATUSES.filter(isOpen).reduce((sum, status) => sum + statuses[status], 0);
+}
+
+/** Proven completions against those that are only reported. */
+export function Completions({ statuses: { done, reported_done: reported } }: Pick<Overview, "statuses">): VNode {
+  if (done + reported === 0)
+    return <Empty text="Nothing is finished yet. `spine done <id> --evidence <proof>` completes a task." />;
+  return (
+    <div class="padded stack">
+      <div class="meter" aria-hidden="true">
+        {done > 0 && <span class="good" style={{ flexGrow: done }} />}
+        {reported > 0 && <span class="warn" style={{ flexGrow: reported }} />}
+      </div>
+      <div class="line">
+        <Link to="/tasks?status=done" class="good toned">
+          {formatCount(done)} proven by evidence
+        </Link>
+        <Link to="/tasks?status=reported_done" class="warn toned push">
+          {formatCount(reported)} only reported
+        </Link>
+      </div>
+    </div>
+  );
+}
+
+/** The drift that each sweep found, and that there is now. */
+export function DriftOverTime({ sweeps, now }: Pick<Overview, "sweeps"> & { now: number | undefined }): VNode {
+  const [first] = sweeps;
+  if (!first) return <Empty text="Each sweep adds a point. Run `spine reconcile`." />;
+  const points = sweeps.map(({ at, drift, advice }) => ({
+    drift,
+    label: `${minuteOf(at)}: ${formatCount(drift)} drift, ${formatCount(advice)} advice`,
+  }));
+  if (now !== undefined) points.push({ drift: now, label: `now: ${formatCount(now)} drift` });
+  const most = Math.max(...points.map(({ drift }) => drift));
+  return (
+    <div class="padded">
+      <div class="bars" role="img" aria-label={points.map(({ label }) => label).join("; ")}>
+        {points.map(({ drift, label }, index) => (
+          <span
+            key={index}
+            title={label}
+            class={drift > 0 ? "bad" : "good"}
+            style={{ height: `${(100 * drift) / (most || 1)}%` }}
+          />
+        ))}
+      </div>
+      <div class="line soft">
+        <span>
+          {plural(sweeps.length, "sweep")} since {minuteOf(first.at).slice(0, 10)}, at most {formatCount(most)}
+        </span>
+        {now !== undefined && <span class="push">now {formatCount(now)}</span>}
+      </div>
+    </div>
+  );
+}

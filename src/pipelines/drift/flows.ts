@@ -11,13 +11,13 @@ export function flowsOf({ plan }: Survey, findings: Finding[]): DriftReport["flo
   const drifting = new Map<string, Set<string>>();
   for (const { level, task, locations } of findings) {
     if (level !== "drift") continue;
-    const surfaces = drifting.get(task) ?? new Set();
-    for (const { surface } of locations) surfaces.add(surface);
-    drifting.set(task, surfaces);
+    const files = drifting.get(task) ?? new Set();
+    for (const { file } of locations) files.add(file);
+    drifting.set(task, files);
   }
   const flows: DriftReport["flows"] = {};
   for (const { item, task, status } of plan.entries) {
-    const outcome = !task || !status ? "skipped" : drifting.get(task)?.has(item.surface) ? "drift" : outcomeOf(status);
+    const outcome = !task || !status ? "skipped" : drifting.get(task)?.has(item.file) ? "drift" : outcomeOf(status);
     const counts = flows[item.surface] ?? {};
     counts[outcome] = (counts[outcome] ?? 0) + 1;
     flows[item.surface] = counts;

@@ -48,19 +48,21 @@ dialog h2 { font-size: 16px; }
 
 .meter { display: flex; gap: 2px; height: 10px; margin: 5px 0 -6px; }
 .meter span, .bars span, .pips span { background: var(--tone); border-radius: 2px; min-width: 3px; }
-.bars { display: flex; align-items: end; justify-content: end; gap: 2px; height: 72px; margin: 4px 0 6px; border-bottom: 1px solid var(--line); }
-.bars span { flex: 0 1 22px; min-height: 2px; opacity: 0.5; }
-.bars span:is(:last-child, :hover) { opacity: 1; }
+.bars { display: flex; align-items: end; gap: 2px; height: 72px; margin: 4px 0 6px; border-bottom: 1px solid var(--line); }
+.bars span { flex: 1; min-height: 2px; opacity: 0.3; }
+.bars span:is(:last-child, :hover) { opacity: 0.75; }
 .pips { display: flex; gap: 2px; }
 .pips span { width: 6px; height: 11px; }
 .diff { max-height: 320px; overflow: auto; padding: 6px 0; }
-.diff div { padding: 0 14px; white-space: pre-wrap; overflow-wrap: anywhere; }
-.diff :is(.good, .bad) { background: color-mix(in srgb, var(--tone) 13%, transparent); }
+.diff div { padding: 0 14px; white-space: pre; overflow: hidden; text-overflow: ellipsis; color: var(--soft); }
+.diff .file { color: var(--ink); font-weight: 600; padding-top: 6px; }
+.diff :is(.good, .bad) { color: var(--ink); white-space: pre-wrap; overflow-wrap: anywhere; background: color-mix(in srgb, var(--tone) 13%, transparent); }
 
 .filters { display: flex; flex-wrap: wrap; gap: 8px; }
-.filters select { max-width: 150px; }
+.filters select { field-sizing: content; max-width: 150px; padding-inline: 6px; }
+.filters [type="date"] { padding-inline: 6px; }
 .filters .line { gap: 4px; }
-#search { flex: 1 1 160px; min-width: 0; }
+#search { flex: 1 1 130px; min-width: 0; }
 .segments { display: flex; }
 .segments button { border-radius: 0; margin-left: -1px; color: var(--soft); }
 .segments :first-child { border-radius: 6px 0 0 6px; margin: 0; }

@@ -8,9 +8,10 @@ import { Refused, Waiting } from "./controls.tsx";
 const MOST_LINES = 2000;
 const MOST_ROWS = 100;
 
+const FILE_HEADER = /^\+\+\+ ("?)b\//;
+
 function lineClass(line: string): string | undefined {
-  if (/^(diff |--- "?a\/|\+\+\+ "?b\/|@@)/.test(line)) return "soft";
-  return { "+": "good", "-": "bad" }[line[0] ?? ""];
+  return FILE_HEADER.test(line) ? "file" : { "+": "good", "-": "bad" }[line[0] ?? ""];
 }
 
 function Diff({ diff }: { diff: string }): VNode {
@@ -24,7 +25,7 @@ function Diff({ diff }: { diff: string }): VNode {
       <pre class="diff" tabIndex={0}>
         {lines.slice(0, MOST_LINES).map((line, index) => (
           <div key={index} class={lineClass(line)}>
-            {line}
+            {line.replace(FILE_HEADER, "$1")}
           </div>
         ))}
       </pre>

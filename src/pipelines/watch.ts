@@ -44,6 +44,7 @@ export async function watchSources(
         plan.drafts.length + plan.moves.length > 0 ? applyPlan(workspace, store, readings, plan) : null,
         readings,
         plan,
+        workspace.now(),
       );
     });
     onImport(report);

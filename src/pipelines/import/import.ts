@@ -91,13 +91,15 @@ export function applyPlan(
 
 export async function previewImport(workspace: Workspace, options: ImportOptions = {}): Promise<ImportReport> {
   const readings = await readForImport(workspace, options);
-  return workspace.read((store) => importReport(null, readings, planFor(workspace, store, readings, options)));
+  return workspace.read((store) =>
+    importReport(null, readings, planFor(workspace, store, readings, options), workspace.now()),
+  );
 }
 
 export async function runImport(workspace: Workspace, options: ImportOptions = {}): Promise<ImportReport> {
   const readings = await readForImport(workspace, options);
   return workspace.write(({ store }) => {
     const plan = planFor(workspace, store, readings, options);
-    return importReport(applyPlan(workspace, store, readings, plan), readings, plan);
+    return importReport(applyPlan(workspace, store, readings, plan), readings, plan, workspace.now());
   });
 }

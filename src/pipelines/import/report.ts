@@ -1,7 +1,9 @@
-import type { Claim, Problem, Reading, SourceItem, Surface } from "../../core/item.ts";
+import type { Claim, Problem, Reading, Surface } from "../../core/item.ts";
 import type { Action, Entry } from "../../core/merge/entry.ts";
 import type { ImportPlan, Suggestion } from "../../core/merge/plan.ts";
+import { isLive } from "../../core/staleness.ts";
 import type { Status } from "../../core/task.ts";
+import { localDay } from "../../core/time.ts";
 
 export interface ReportItem {
   surface: Surface;
@@ -16,7 +18,7 @@ export interface ReportItem {
   task: string | null;
   status: Status | null;
   /** Set where the item is a record of the past or a mere mention, so that its claim contradicts nothing. */
-  standing?: SourceItem["standing"];
+  past?: true;
 }
 
 export type Summary = Record<Action, number>;
@@ -38,7 +40,7 @@ export function summaryOf(entries: Iterable<{ action: Action }>): Summary {
   return summary;
 }
 
-function reportItem({ item, skip, action, reason, task, status }: Entry): ReportItem {
+function reportItem({ item, skip, action, reason, task, status }: Entry, today: string): ReportItem {
   const { surface, file, line, kind, ref, claim } = item;
   const erased = skip === "erased";
   return {
@@ -53,7 +55,7 @@ function reportItem({ item, skip, action, reason, task, status }: Entry): Report
     reason,
     task,
     status,
-    ...(item.standing && { standing: item.standing }),
+    ...(!isLive(item, today) && { past: true }),
   };
 }
 
@@ -61,8 +63,10 @@ export function importReport(
   run: string | null,
   readings: Reading[],
   { entries, suggestions, problems }: ImportPlan,
+  now: Date,
 ): ImportReport {
-  const items = entries.map(reportItem);
+  const today = localDay(now);
+  const items = entries.map((entry) => reportItem(entry, today));
   const surfaces = readings
     .filter((reading) => reading.files.length > 0 || reading.items.length > 0)
     .map(({ surface, files }) => ({

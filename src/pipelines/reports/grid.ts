@@ -33,8 +33,8 @@ export function driftGrid(findings: Finding[]): GridRow[] {
     }));
 }
 
-function isAtOdds({ action, standing, claim, status }: ReportItem): boolean {
-  return action === "conflict" || (!standing && status !== null && differs(claim, status));
+function isAtOdds({ action, past, claim, status }: ReportItem): boolean {
+  return action === "conflict" || (!past && status !== null && differs(claim, status));
 }
 
 /** The tasks of which some item says other than the store will, after the import. */

@@ -1,4 +1,4 @@
-import { type Freshness, freshnessOf } from "../../core/freshness.ts";
+import { type Freshness, freshnessOf, horizonAt } from "../../core/freshness.ts";
 import { quietBefore } from "../../core/rules.ts";
 import { type CardTask, type TreeFilter, treeChildren, treeRoots } from "../../core/store/task-tree.ts";
 import { isOpen, type Tier } from "../../core/task.ts";
@@ -28,9 +28,10 @@ export function browseTasks(workspace: Workspace, input: BrowseInput): { tasks: 
   const { workstream, tier, parent, limit = PAGE_SIZE, offset = 0 } = input;
   const now = workspace.now();
   const filter: TreeFilter = { ...filterOf(workspace, input), workstream, tier, quietBefore: quietBefore(now) };
+  const horizon = horizonAt(now);
   const nodeOf = (task: CardTask): TaskNode => ({
     ...task,
-    freshness: freshnessOf(task, now),
+    freshness: freshnessOf(task, horizon),
     goneQuiet: isOpen(task.status) && task.lastMentioned !== undefined && task.lastMentioned < filter.quietBefore,
     children: [],
     childCount: 0,

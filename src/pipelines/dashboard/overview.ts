@@ -30,7 +30,7 @@ export interface Overview {
   /** Oldest first. */
   sweeps: { at: string; drift: number; advice: number }[];
   snapshot: Snapshot | null;
-  runs: Run[];
+  runs: Omit<Run, "receipt">[];
 }
 
 export function overviewOf(workspace: Workspace): Overview {
@@ -42,7 +42,7 @@ export function overviewOf(workspace: Workspace): Overview {
       )
       .reverse(),
     snapshot: listSnapshots(workspace)[0] ?? null,
-    runs: latestRuns(store, RECENT_RUNS),
+    runs: latestRuns(store, RECENT_RUNS).map(({ receipt, ...run }) => run),
   }));
 }
 

@@ -7,8 +7,8 @@ import { type Answer, answer, type Call, OPERATIONS, refused } from "./answer.ts
 const QUICK = new Set(["revision", "overview", "suggestions", "browse", "get", "session list", "claims"]);
 const QUICK_WAIT_MS = 2000;
 
-/** An inspection is repeated no sooner than this, nor so often that it takes over a twentieth of the time. */
-const [SHORTEST_REST_MS, REST_PER_WORK] = [2000, 20];
+/** An inspection is repeated no sooner than this, nor so often that it takes over a tenth of the time. */
+const [SHORTEST_REST_MS, REST_PER_WORK] = [2000, 10];
 
 /** A thread that answers one call at a time. It starts when it is first needed, and again if it has died. */
 class Lane {

@@ -27,7 +27,7 @@ function writeCodeCaches() {
   const { compileChunk } = createRequire(import.meta.url)("../dist/chunks.cjs");
   rmSync("dist/chunks.cjs");
   const paths = readdirSync("dist")
-    .filter((name) => name.endsWith(".cjs"))
+    .filter((name) => name.endsWith(".cjs") && !Object.values(bin).includes(`dist/${name}`))
     .map((name) => join("dist", name));
   setFlagsFromString("--no-lazy");
   const scripts = paths.map((path) => compileChunk(path));

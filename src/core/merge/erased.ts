@@ -1,22 +1,42 @@
-import { hash } from "node:crypto";
-import type { SourceItem } from "../item.ts";
+import { PHRASE_MARK, Phrases, saltedDigest } from "../erasure/phrases.ts";
+import type { Reading, SourceItem } from "../item.ts";
+import type { Mark } from "../task.ts";
 import { normalise } from "../text.ts";
 import type { StoreView } from "./view.ts";
 
-/** The store's marks for legally removed items: the key is a digest, the value its salt. */
+/** The store's marks for legally removed items: the key is a digest of a name below, the value its salt. */
 export const ERASED_MARK = "erased";
 
-/** What an erased item is recognised by, without keeping its text. */
-export function erasureDigests(item: Pick<SourceItem, "surface" | "key" | "title">, salt: string): string[] {
-  return [`${item.surface}\n${item.key}`, normalise(item.title)].map((name) =>
-    hash("sha256", `${salt}\n${name}`, "base64url"),
-  );
+/** An item is recognised by where it is, which survives a rewording, or by its title or body, which survive a move. */
+export const placeName = ({ surface, key }: Pick<SourceItem, "surface" | "key">): string => `${surface}\n${key}`;
+export const textName = normalise;
+
+export function erasedMark(name: string, salt: string): Mark {
+  return { kind: ERASED_MARK, key: saltedDigest(salt, name), value: salt };
 }
 
-export function erasureTest(view: Pick<StoreView, "marks">): (item: SourceItem) => boolean {
-  const marks = view.marks(ERASED_MARK);
-  if (marks.length === 0) return () => false;
-  const digests = new Set(marks.map(({ key }) => key));
-  const salts = [...new Set(marks.map(({ value }) => value ?? ""))];
-  return (item) => salts.some((salt) => erasureDigests(item, salt).some((digest) => digests.has(digest)));
+export function erasedNameTest(marks: Mark[]): (name: string) => boolean {
+  const erased = marks.filter(({ kind }) => kind === ERASED_MARK);
+  const digests = new Set(erased.map(({ key }) => key));
+  const salts = [...new Set(erased.map(({ value }) => value ?? ""))];
+  return (name) => salts.some((salt) => digests.has(saltedDigest(salt, name)));
+}
+
+export function erasureTest(view: { marks(kind: string): Mark[] }): (item: SourceItem) => boolean {
+  const isErased = erasedNameTest(view.marks(ERASED_MARK));
+  return (item) =>
+    isErased(placeName(item)) || isErased(textName(item.title)) || (item.body !== "" && isErased(textName(item.body)));
+}
+
+/** Takes erased phrases out of an item, and marks an erased item to be skipped. Undefined while nothing is erased. */
+export function erasureFilter(view: Pick<StoreView, "marks">): ((item: SourceItem) => SourceItem) | undefined {
+  if (view.marks(ERASED_MARK).length === 0) return undefined;
+  const isErased = erasureTest(view);
+  const phrases = new Phrases(view.marks(PHRASE_MARK));
+  return (item) => (isErased(item) ? { ...phrases.redact(item), skip: "erased" } : phrases.redact(item));
+}
+
+export function withoutErased(readings: Reading[], view: Pick<StoreView, "marks">): Reading[] {
+  const filter = erasureFilter(view);
+  return filter ? readings.map((reading) => ({ ...reading, items: reading.items.map(filter) })) : readings;
 }

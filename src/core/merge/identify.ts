@@ -16,7 +16,6 @@ export interface Identified {
 }
 
 export interface IdentifyOptions {
-  isErased(item: SourceItem): boolean;
   isAdopted(item: SourceItem): boolean;
 }
 
@@ -49,7 +48,7 @@ export function identify(
   for (const entry of entries) {
     // An item that is bound was a task once, or was adopted; it stays one.
     if (entry.known) continue;
-    if (options.isErased(entry.item)) entry.skip = "erased";
+    if (entry.item.skip === "erased") entry.skip = "erased";
     else if (entry.item.skip && !options.isAdopted(entry.item)) entry.skip = entry.item.skip;
   }
   joinReferences(identified);

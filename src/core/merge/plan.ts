@@ -9,7 +9,7 @@ import { digestOf } from "./binding.ts";
 import { joinByText, type Likeness } from "./by-text.ts";
 import { createTask } from "./create-task.ts";
 import { type Entry, headOf } from "./entry.ts";
-import { erasureTest } from "./erased.ts";
+import { withoutErased } from "./erased.ts";
 import { identify, joinMirrors } from "./identify.ts";
 import { APART_MARK } from "./kept-apart.ts";
 import { resolveRelations } from "./relations.ts";
@@ -50,9 +50,10 @@ export interface PlanOptions {
   settled?: ((taskId: string) => Side | undefined) | undefined;
 }
 
-export function planImport(readings: Reading[], view: StoreView, options: PlanOptions): ImportPlan {
+export function planImport(found: Reading[], view: StoreView, options: PlanOptions): ImportPlan {
+  const readings = withoutErased(found, view);
   const bindings = groupBy(view.bindings, ({ surface }) => surface);
-  const filters = { isErased: erasureTest(view), isAdopted: options.isAdopted ?? (() => false) };
+  const filters = { isAdopted: options.isAdopted ?? (() => false) };
   const surfaces = readings.map((reading) => identify(reading, bindings.get(reading.surface) ?? [], view, filters));
   for (const { surface, unread } of surfaces) bindings.set(surface, unread);
   const unread = [...bindings.values()].flat();

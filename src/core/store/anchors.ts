@@ -1,4 +1,4 @@
-import type { ChainHead } from "./append.ts";
+import { type ChainHead, chainHead } from "./append.ts";
 import { marksOfKind } from "./import-state.ts";
 import type { Store } from "./store.ts";
 
@@ -12,9 +12,23 @@ export function anchorOf({ eventId, hash }: ChainHead): Anchor {
   return { eventId, hash: Buffer.from(hash, "base64url").toString("hex", 0, 8).padEnd(16, "0") };
 }
 
-export function logHolds(store: Store, anchor: Anchor): boolean {
-  const hash = store.prepare("SELECT hash FROM task_events WHERE event_id = ?").pluck().get(anchor.eventId);
-  return anchorOf({ eventId: anchor.eventId, hash: String(hash ?? "") }).hash === anchor.hash;
+function hashAt(store: Store, eventId: number): string {
+  return String(store.prepare("SELECT hash FROM task_events WHERE event_id = ?").pluck().get(eventId) ?? "");
+}
+
+export function logHolds(store: Store, { eventId, hash }: Anchor): boolean {
+  return anchorOf({ eventId, hash: hashAt(store, eventId) }).hash === hash;
+}
+
+/** Where two logs part. A hash covers all before it, so they agree up to one event and never after. */
+export function lastSharedEvent(one: Store, other: Store): number {
+  let [low, high] = [0, Math.min(chainHead(one).eventId, chainHead(other).eventId)];
+  while (low < high) {
+    const middle = Math.ceil((low + high) / 2);
+    if (hashAt(one, middle) === hashAt(other, middle)) low = middle;
+    else high = middle - 1;
+  }
+  return low;
 }
 
 /** Those whose anchor the log no longer holds, with no restore to account for it. */

@@ -50,3 +50,15 @@ export function sealCopy(path: string, shownAs: string): ChainHead {
     db.close();
   }
 }
+
+/** Whether the file is a working SQLite database, whoever's it is. */
+export function isWorkingDatabase(path: string): boolean {
+  const db = openSqlite(path, { readonly: true });
+  try {
+    return pageDamage(db) === undefined;
+  } catch {
+    return false;
+  } finally {
+    db.close();
+  }
+}

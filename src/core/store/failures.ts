@@ -4,7 +4,7 @@ export function notAStore(path: string): SpineError {
   return new SpineError(
     "not-a-store",
     `${path} is not a Spine store. It was left untouched.`,
-    "Move it away, or name another file with --db.",
+    "Move it away, or name another file with --db. If it once was one, `spine restore` brings back a snapshot.",
   );
 }
 
@@ -22,6 +22,13 @@ export function damagedStore(path: string, cause: string): SpineError {
     `${path} is damaged: ${cause}.`,
     "Run `spine restore` to go back to a snapshot.",
   );
+}
+
+/** The cause, if `error` says that a store is damaged. A file that is no store is, only if it is known to have been one. */
+export function damageOf(error: unknown, wasAStore: boolean): string | undefined {
+  const explained = explainStoreError(error, "");
+  if (codeOf(explained) === "not-a-store") return wasAStore ? "it can no longer be read as a store" : undefined;
+  return codeOf(explained) === "store-damaged" ? messageOf(explained).replace(/^.* is damaged: |\.$/g, "") : undefined;
 }
 
 /** Turns SQLite's and the disk's failures into advice. Other errors come back as they are. */

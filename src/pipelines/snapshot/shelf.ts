@@ -1,6 +1,6 @@
 import { hash } from "node:crypto";
 import { existsSync, readdirSync, renameSync, rmSync, statSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
+import { join, relative, sep } from "node:path";
 import { SpineError } from "../../core/errors.ts";
 import { type Anchor, anchorOf } from "../../core/store/anchors.ts";
 import { sealCopy } from "../../core/store/copy.ts";
@@ -26,8 +26,8 @@ const NAME = /^(\d+)_(\d{4}-\d\d-\d\dT\d\d-\d\d-\d\d)Z_([a-z0-9-]+)_(\d+)-([0-9a
 
 /** Tells this store's files from those of the workspace's other stores. Empty for the default store. */
 export function storeSuffix(workspace: Workspace): string {
-  const path = workspace.shown(workspace.storePath);
-  return path === ".spine/tasks.db" ? "" : `-${hash("sha256", path).slice(0, 10)}`;
+  const path = relative(workspace.spineDir, workspace.storePath).split(sep).join("/");
+  return path === "tasks.db" ? "" : `-${hash("sha256", path).slice(0, 10)}`;
 }
 
 const shelfName = (workspace: Workspace): string => `snapshots${storeSuffix(workspace)}`;
@@ -51,6 +51,10 @@ export function listSnapshots(workspace: Workspace): Snapshot[] {
     ];
   });
   return snapshots.sort((a, b) => b.number - a.number);
+}
+
+export function hasSnapshots(workspace: Workspace): boolean {
+  return listSnapshots(workspace).length > 0;
 }
 
 /** Gives one process at a time the shelf. Returns the release, or undefined if it is still taken after `waitMs`. */

@@ -1,12 +1,12 @@
 import { rmSync } from "node:fs";
-import { join } from "node:path";
+import { resolve } from "node:path";
 import { setTimeout as pause } from "node:timers/promises";
 import { SpineError } from "../../core/errors.ts";
 import { contradicting } from "../../core/store/anchors.ts";
 import { copyDatabase } from "../../core/store/copy.ts";
 import { DEFAULT_WAIT_MS } from "../../core/store/open.ts";
 import type { Workspace } from "../workspace/workspace.ts";
-import { listSnapshots, lockShelf, newDraft, type Snapshot, shelfBusy, shelve } from "./shelf.ts";
+import { hasSnapshots, listSnapshots, lockShelf, newDraft, type Snapshot, shelfBusy, shelve } from "./shelf.ts";
 
 export { listSnapshots, type Snapshot };
 
@@ -14,10 +14,9 @@ export const DEFAULT_KEEP_SNAPSHOTS = 20;
 
 export function requireStore(workspace: Workspace): void {
   if (workspace.hasStore) return;
-  const hint =
-    listSnapshots(workspace).length > 0
-      ? "Run `spine restore` to bring it back from a snapshot."
-      : "Run `spine import` or `spine create` first.";
+  const hint = hasSnapshots(workspace)
+    ? "Run `spine restore` to bring it back from a snapshot."
+    : "Run `spine import` or `spine create` first.";
   throw new SpineError("no-store", `There is no store at ${workspace.shown(workspace.storePath)}.`, hint);
 }
 
@@ -42,7 +41,7 @@ export async function addSnapshot(workspace: Workspace, reason: string): Promise
 export function pruneSnapshots(workspace: Workspace): void {
   const surplus = listSnapshots(workspace).slice(workspace.config.keepSnapshots ?? DEFAULT_KEEP_SNAPSHOTS);
   const witnesses = workspace.read((store) => contradicting(store, surplus));
-  for (const snapshot of surplus) if (!witnesses.includes(snapshot)) rmSync(join(workspace.root, snapshot.file));
+  for (const snapshot of surplus) if (!witnesses.includes(snapshot)) rmSync(resolve(workspace.root, snapshot.file));
 }
 
 /** Copies the store, checks the copy, and applies retention. `reason` is a word or two for the name, never free text. */

@@ -17,11 +17,12 @@ export interface StatusPhrase {
 }
 
 const WORDS: Record<StatedClaim, string> = {
-  done: "done,complete,completed,finished,shipped,resolved,closed,fixed,merged,deployed,delivered,released,implemented,verified,passed,landed,live,published,sent,solved,hecho,completado,completada,completados,completadas,concluído,concluída,erledigt,terminé,已完成",
+  done: "done,complete,completed,finished,shipped,resolved,closed,fixed,merged,deployed,delivered,released,implemented,verified,passed,landed,live,published,sent,solved,hecho,completado,completada,completados,completadas,concluído,concluída,erledigt,terminé,terminée,terminés,terminées,已完成",
   open: "open,pending,todo,to do,to-do,planned,not planned,not started,unstarted,new,ready,backlog,queued,next,up next,tbd,proposed,draft,reopened,incomplete,unfinished,unresolved,outstanding,scheduled,not yet,failed,missing,not configured,pendiente,pendientes,pendente,offen,à faire,待办",
   active:
-    "in progress,active,doing,wip,started,ongoing,underway,under way,executing,running,working,in review,under review,review,needs review,in flight,in development,testing,investigating,partial,partially,partly,en curso,en progreso,em andamento,in arbeit,en cours,进行中",
-  blocked: "blocked,waiting,awaiting,stuck,needs input,need input,needs decision,needs info,stalled,bloqueado",
+    "in progress,active,doing,wip,started,ongoing,underway,under way,executing,running,working,in review,under review,review,needs review,in flight,in development,being built,being fixed,being worked on,testing,investigating,partial,partially,partly,en curso,en progreso,em andamento,in arbeit,en cours,进行中",
+  blocked:
+    "blocked,waiting,awaiting,stuck,needs input,need input,needs decision,needs info,stalled,bloqueado,bloqué,en attente",
   deferred:
     "deferred,parked,paused,on hold,hold,postponed,later,someday,shelved,icebox,snoozed,tabled,deprioritized,deprioritised",
   cancelled:

@@ -10,6 +10,31 @@ const told = ({ skip, claim, title, parent }) => `${parent ? "> " : ""}${skip ??
 
 const SHAPES = [
   [
+    "## ✅ High-priority tasks\n- Oil the gate\n## ✅ Yard tasks\n- Sweep up\n## Low priority ✅\n- New hose",
+    "open: Oil the gate",
+    "open: Sweep up",
+    "done: New hose",
+  ],
+  [
+    "## 1. Yard\n- [ ] Oil the gate\n## 2. Shed — north wall and roof\n- [x] New felt",
+    "open: Oil the gate",
+    "done: New felt",
+  ],
+  [
+    "## Open\n- New tap\n## Planting decisions made\n1. Beech\n## Comments from the vet\n- Good hay\n## 🔄 Recent changes\n- Wider gate\n## Estimated effort\n|Task|Time|\n|-|-|\n|Tap|1 h|",
+    "open: New tap",
+    "reference: Beech",
+    "reference: Good hay",
+    "reference: Wider gate",
+    "reference: Tap",
+  ],
+  [
+    "## Loose ends\n(Jot anything here before sorting it.)\n## Replace the yard tap\nIt drips.",
+    "open: Replace the yard tap",
+  ],
+  ["- [x] Fence posts (9/9 ✓)", "done: Fence posts (9/9)"],
+  ["|Task|Status|\n|-|-|\n|Shed|Being built|\n|Puits|Terminée|", "active: Shed", "done: Puits"],
+  [
     "- 3.5 litres of paint\n- 2 - 3 quotes\n- A4 Flyer run\n- Order tabs (pending, shipped)",
     "open: 3.5 litres of paint",
     "open: 2 - 3 quotes",
@@ -154,7 +179,29 @@ describe.each(SHAPES)("%j", (text, ...expected) => {
   });
 });
 
+test("among checklists, a section of plain sentences is commentary unless it speaks of work", async () => {
+  const boxes = `## Yard\n${[..."abcdefg"].map((post) => `- [ ] Post ${post}\n`).join("")}`;
+  const rest =
+    "## Soil\n- The north bed is clay.\n- It drains slowly.\n## Known issues\n- The tap drips.\n## Shed\n- New felt\n## Pond\n- The liner needs a patch.";
+  const skipped = async (text) => (await readText(text)).items.filter(({ skip }) => skip).map(({ title }) => title);
+  expect(await skipped(boxes + rest)).toEqual(["The north bed is clay", "It drains slowly"]);
+  expect(await skipped(rest)).toEqual([]);
+});
+
 describe("fields", () => {
+  test.each([
+    ["Update `docs/tap.md` with the new washer", undefined],
+    ["Fix src/pump.ts", undefined],
+    ["Check https://example.com/rates for changes", undefined],
+    ["Fix the leak in src/pump.ts in 9fceb02", ["9fceb02"]],
+    ["Fix the leak — see docs/tap.md", ["docs/tap.md"]],
+    ["Fix the leak (docs/tap.md)", ["docs/tap.md"]],
+    ["Write docs/tap.md", ["docs/tap.md"]],
+    ["Updated docs/tap.md", ["docs/tap.md"]],
+  ])("what a ticked task is about does not prove it: %s", async (text, proof) => {
+    expect((await tasksIn(`- [x] ${text}`))[0].proof).toEqual(proof);
+  });
+
   test("a table gives workstream, owner, due date, dependencies and proof", async () => {
     const [hose, tap] = await tasksIn(
       "|ID|Task|Area|Owner|Due|Depends on|Status|Notes|\n|-|-|-|-|-|-|-|-|\n|Y-1|New hose|yard|@me|||Done 2 May 2026|in 9fceb02|\n|Y-2|New tap|shed||30 June 2026|Y-1|Open|see docs/tap.md|",

@@ -135,6 +135,8 @@ function takeApart(written: string, statusWords: Page["statusWords"]): Parts {
       parts.remark = later.remark;
     parts.remarkText += written.slice(later.cut);
     rest = rest.slice(0, later.cut);
+    // The status stood at the end of a bracket: "Smoke tests (9/9 ✓)".
+    if (/\([^()]*[\p{L}\p{N}]\s*$/u.test(rest.slice(-80))) rest = `${rest.trimEnd()})`;
   }
   parts.remarkText = parts.remarkText.replace(/^[\s→|·—–-]+/, "");
   // "~~Tuesday~~ Friday call" corrects a word; it closes nothing.

@@ -2,6 +2,7 @@ import type { ItemDetails, SourceItem } from "../../core/item.ts";
 import { shorten } from "../../core/text.ts";
 import { dateWarning, dayIn, findDate } from "../dates.ts";
 import { plainText } from "../markdown/inline.ts";
+import { isOrder } from "../orders.ts";
 import { proofIn } from "../proof.ts";
 import { leadingStatus } from "../status-words.ts";
 import { claimOf } from "./claims.ts";
@@ -10,12 +11,15 @@ import type { Field, FieldName } from "./fields.ts";
 import type { Registry } from "./find.ts";
 import type { Named } from "./identity.ts";
 import { dateLead } from "./remarks.ts";
+import { isAction } from "./wording.ts";
 
 export type Warn = (line: number, message: string) => void;
 
 const INLINE_DUE = /(?:\b(?:due(?: date| by| on)?|deadline)\b[\s:*_(]*|📅\s*)/i;
 const INLINE_OWNER =
   /\b(?:owner|assignee|assigned to)[*_]*:[*_]*\s*@?([^,;()|·—\n]{1,40})|(?:^|[\s(])@(\p{L}[\p{L}\d_-]+)\)?$/iu;
+const END_OF_INSTRUCTION = /[.:;,] | [-→]+>? |[—–(]| (?:see|at|as) /;
+const MAKES_IT = /^(?:create|write|draft|generate|document|prepare|publish|deploy|ship|merge)\b|^add \S+$/i;
 const TRAILING_NOTE = /(?: \(([^()]{4,100})\)| [-—–→] ([^—–→]{4,100}))$/;
 
 /** The item for an entry. Its key is set once all of a client's items are known. */
@@ -94,12 +98,21 @@ function addCompletion(item: SourceItem, entry: Entry, note: string): void {
   const stated = fields.filter(({ name }) => name === "status" || name === "finished").map(({ text }) => text);
   const beside = fields.filter(({ name }) => name === "evidence" || name === "note").map(({ text }) => text);
   const declared = item.statements?.[0]?.mark?.form === "tag" ? (place.state?.words ?? "") : "";
-  const proof = proofIn(
-    [headline.remarkText, ...stated, ...beside, headline.written, declared.replaceAll("…", " ")].join("\n"),
+  const besideTitle = [headline.remarkText, ...stated, ...beside].join("\n");
+  const subjects = subjectsOf(headline.text).filter((subject) => !proofIn(besideTitle).includes(subject));
+  const proof = proofIn([besideTitle, headline.written, declared.replaceAll("…", " ")].join("\n")).filter(
+    (candidate) => !subjects.includes(candidate),
   );
   if (proof.length > 0) item.proof = proof;
   const day = dayIn([headline.remarkText, ...stated, note, ...beside.filter((text) => text.length < 20)].join("\n"));
   if (day) item.completedAt = day;
+}
+
+/** In "Fix `app.ts`" the file is what the task is about, and was there before it was done. */
+function subjectsOf(text: string): string[] {
+  const [instruction = ""] = text.split(END_OF_INSTRUCTION, 1);
+  const isAbout = (isAction(text) || isOrder(`${text} `)) && !MAKES_IT.test(text);
+  return isAbout ? proofIn(instruction).filter((subject) => !/^[0-9a-f]+$/.test(subject)) : [];
 }
 
 function detailsOf(entry: Entry, warn: Warn): ItemDetails | undefined {

@@ -3,13 +3,17 @@ import type { Page, Place } from "./entry.ts";
 import type { Headline } from "./headline.ts";
 import { sectionMeaning } from "./wording.ts";
 
+const LIST_NAME = /^(?:\S+ )?(?:tasks|task list|checklist)$/i;
+
 /** The place of whatever is under a heading or label that is not itself a task. */
 export function placeUnder(outer: Place, headline: Headline, page: Page): Place {
   const { text, tag, remark, isStruck, written } = headline;
   const meaning = sectionMeaning(text, page.statusWords);
   const stated = tag?.claim ?? (remark?.mark ? remark.claim : undefined) ?? meaning?.state?.claim;
   // An emoji before a section's name is often decoration: "📋 Tasks", "✅ Next steps".
-  const claim = stated ?? (meaning?.role ? undefined : remark?.claim) ?? (isStruck ? "done" : undefined);
+  const isDecorated =
+    meaning?.role !== undefined || (written.startsWith("✅") && (meaning !== undefined || LIST_NAME.test(text)));
+  const claim = stated ?? (isDecorated ? undefined : remark?.claim) ?? (isStruck ? "done" : undefined);
   const date = findDate(text);
   const isArea =
     !meaning &&

@@ -4,6 +4,7 @@ import { outlineOf } from "../markdown/outline.ts";
 import { unlessRefused } from "../markdown/refusal.ts";
 import type { SourceFiles } from "../source-files.ts";
 import type { StatusWords } from "../status-words.ts";
+import { skipCommentary } from "./commentary.ts";
 import { applyPreamble, entriesByLabel, entriesNamedIn, skipRepeats } from "./cross-references.ts";
 import { entriesOf } from "./entries.ts";
 import type { Registry } from "./find.ts";
@@ -51,6 +52,7 @@ function readRegistry(
     warn(1, "No task was recognised in this file. Write each as a list item, a table row or a heading.");
   skipRepeats(entries);
   applyPreamble(entries, page);
+  skipCommentary(entries);
   return entries.map((entry) => itemOf(entry, registry, page, warn));
 }
 

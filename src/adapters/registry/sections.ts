@@ -88,7 +88,9 @@ function classify(parent: Section): void {
   for (const child of parent.children) classify(child);
   const candidates = parent.children.filter(({ kind, meaning }) => kind !== "title" && !meaning);
   const countsOn = listsCountOn(parent.children);
-  const verdicts = candidates.map((section) => verdictOf(section, countsOn));
+  const own = candidates.map((section) => verdictOf(section, countsOn));
+  const numbersAreas = candidates.some((section, index) => isLabelled(section) && own[index] === "area");
+  const verdicts = own.map((verdict) => (verdict !== "checklist" ? verdict : numbersAreas ? "area" : "task"));
   // A heading over prose alone is a task only where its neighbours are too: in a checklist it is a note.
   const areas = verdicts.filter((verdict) => verdict === "area").length;
   const holdsTasks = parent.meaning?.state !== undefined || verdicts.length - areas > areas;
@@ -122,8 +124,13 @@ function classify(parent: Section): void {
   }
 }
 
-/** described: bullets after an introduction or a status mark, which is a task or an area as its neighbours are. */
-function verdictOf(section: Section, countsOn: boolean): "task" | "area" | "prose" | "described" {
+/**
+ * Two of these are a task or an area as their neighbours are. described: bullets after an introduction or a status
+ * mark. checklist: a long, numbered name over nothing but checkboxes.
+ */
+type Verdict = "task" | "area" | "prose" | "described" | "checklist";
+
+function verdictOf(section: Section, countsOn: boolean): Verdict {
   const text = section.headline?.text ?? "";
   const items = section.blocks.flatMap((block) => (block.type === "list" ? block.items : []));
   const hasBoxes = items.some(({ box }) => box);
@@ -151,7 +158,11 @@ function verdictOf(section: Section, countsOn: boolean): "task" | "area" | "pros
         child.blocks.some((block) => block.type === "list" && block.items.some(({ box }) => box)),
     );
   if (isLabelled(section))
-    return holdsChecklists && !isInstruction && !isIntroduced && text.split(" ").length <= 4 ? "area" : "task";
+    return !holdsChecklists || isInstruction || isIntroduced
+      ? "task"
+      : text.split(" ").length <= 4
+        ? "area"
+        : "checklist";
   if (holdsChecklists) return isInstruction && isIntroduced ? "task" : "area";
   if (isInstruction || section.fields.some(({ name }) => name === "detail" || name === "due" || name === "finished"))
     return "task";
@@ -160,6 +171,8 @@ function verdictOf(section: Section, countsOn: boolean): "task" | "area" | "pros
     return section.children.length === 0 && (isMarked(section) || text.split(" ").length > 3) ? "prose" : "area";
   if (first.type === "list" && isMarked(section)) return "described";
   if (first.type !== "paragraph" || emptyWording(first.text.replace(/[*_]|\.[*_]*$/g, ""))) return "area";
+  // A lone aside in brackets tells the reader what the empty section is for.
+  if (section.blocks.length === 1 && /^[*_]*\([^()]*\)[*_]*$/.test(first.text)) return "area";
   if (section.blocks.every(({ type }) => type === "paragraph") && section.children.length === 0)
     return isMarked(section) ? "task" : "prose";
   return isIntroduced ? "described" : "area";

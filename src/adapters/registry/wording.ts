@@ -30,9 +30,11 @@ const ROLES: [NonNullable<Place["role"]>, RegExp][] = [
     new RegExp(
       `^(?:\\S+ ){0,2}${anyOf(`
     notes?, summary, overview, references?, links, resources, context, background, statistics, stats, metrics, learnings, lessons(?: learned| learnt)?,
-    findings, contacts, credentials, commands, changelog, change log, history, log, principles, assumptions, info, information, criteria`)}$|^${anyOf(`
+    findings, contacts, credentials, commands, changelog, change log, history, log, principles, assumptions, info, information, criteria,
+    comments, decisions (?:made|taken), (?:architecture|architectural|design|technical) decisions, (?:effort|time) estimates?, estimated (?:effort|time)`)}$|^${anyOf(`
     about, purpose, introduction, scope, status, current (?:state|status), (?:key )?decisions(?: made)?, see also, related(?: \\S+)?, (?:key|relevant) files,
-    files(?: changed| modified| created)?, environment, tech stack, last updated.*, notas, key .* reminders, appendix.*`)}$`,
+    files(?: changed| modified| created)?, environment, tech stack, last updated.*, notas, key .* reminders, appendix.*,
+    (?:notes|comments) (?:from|on) .*, recent (?:changes|updates|activity|improvements|optimi[sz]ations)`)}$`,
     ),
   ],
   [
@@ -63,6 +65,13 @@ const ACTION = new RegExp(
   "i",
 );
 
+const WORK = new RegExp(
+  `\\b${anyOf(`
+  tasks?, to-?dos?, pending, open, next, later, future, backlog, follow[ -]?ups?, actions?, reminders?, debt, bugs?, issues?, problems?, gaps?, ideas?,
+  questions?, needs?, needed, must, should, still, not yet, missing, broken, fails?, pendientes?, pendentes?, falta, tareas?`)}\\b`,
+  "i",
+);
+
 const wordsOf = (text: string): string =>
   text
     .toLowerCase()
@@ -73,6 +82,11 @@ const wordsOf = (text: string): string =>
 /** Whether a title reads as an instruction: "Replace the label printer". */
 export function isAction(text: string): boolean {
   return ACTION.test(text);
+}
+
+/** Whether a heading or a sentence speaks of something to be done. */
+export function namesWork(text: string): boolean {
+  return WORK.test(text);
 }
 
 /** What a heading or label means, if it is one of the usual section names and no area or task. */

@@ -1,6 +1,6 @@
 import { leadingStrike, plainText } from "../markdown/inline.ts";
+import { goesOnToOrder, isOrder } from "../orders.ts";
 import { boxClaim, leadingStatus, type StatedClaim, type StatusWords } from "../status-words.ts";
-import { goesOnToOrder, isOrder } from "./orders.ts";
 import type { Thread } from "./threads.ts";
 
 /** What a thread says of its own state. */

@@ -1,12 +1,12 @@
 import type { SourceItem, Surface } from "../../core/item.ts";
 import { normalise, shorten } from "../../core/text.ts";
 import { plainText } from "../markdown/inline.ts";
+import { isOrder } from "../orders.ts";
 import { proofIn } from "../proof.ts";
 import type { StatusWords } from "../status-words.ts";
 import { statusOf } from "./claims.ts";
 import type { Note } from "./find.ts";
 import { whyNoTask } from "./non-tasks.ts";
-import { isOrder } from "./orders.ts";
 import type { Thread } from "./threads.ts";
 
 /** A shorter label says too little to be a title without the lines nested below it. */

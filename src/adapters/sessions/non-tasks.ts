@@ -1,5 +1,5 @@
 import type { SkipReason } from "../../core/item.ts";
-import { goesOnToOrder, isOrder } from "./orders.ts";
+import { goesOnToOrder, isOrder } from "../orders.ts";
 
 const PLACEHOLDERS = [
   /^[^\p{L}\p{N}]*$/u,

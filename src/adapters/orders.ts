@@ -1,4 +1,4 @@
-import { senseOf } from "../../core/matching/vocabulary.ts";
+import { senseOf } from "../core/matching/vocabulary.ts";
 
 /** Verbs that ask for work but are too general for the matcher to count as actions. */
 const OTHER_VERBS =

@@ -59,6 +59,8 @@ test.each([
   ["| Task | Status |\n|-|-|\n| Mast | PENDING |\n", "| Task | Status |\n|-|-|\n| Mast | DONE |\n"],
   ["| Task | Status |\n|-|-|\n| 😀 Mast | 🔄 In progress |\n", "| Task | Status |\n|-|-|\n| 😀 Mast | ✅ Done |\n"],
   ["## 1) Mast\n\n**Status:** blocked\n", "## 1) Mast\n\n**Status:** done\n"],
+  ["## 1) Mast\n\n**Status:** Waiting on the yard\n", "## 1) Mast\n\n**Status:** Done, was waiting on the yard\n"],
+  ["- Mast (blocked by the tide)\n", "- Mast (done, was blocked by the tide)\n"],
   ["## Open\n\n- Mast at $1 & $& more\n", "## Open\n\n- Mast at $1 & $& more [DONE]\n"],
 ])("a registry's own way of saying it is kept: %j", async (before, after) => {
   const { root, spine } = await completed({ [REGISTRY]: before }, "Mast");

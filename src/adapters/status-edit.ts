@@ -29,6 +29,13 @@ function replacement(old: string, { mark, target }: StatusEdit, surface: Surface
   return hasEmoji ? `${EMOJI[target]} ${cased}` : cased;
 }
 
+/** Swapping the word alone would turn "Waiting on the printer" into "Done on the printer". */
+function formerStatus(old: string, rest: string): string {
+  if (!/\p{L}$/u.test(old) || !/^ \p{L}/u.test(rest)) return "";
+  const words = old.replace(/^\P{L}+/u, "");
+  return `, was ${words === words.toUpperCase() ? words : words.toLowerCase()}`;
+}
+
 /** A file with only its marked status text replaced. Its byte-order mark and each line's ending stay. */
 export function editStatuses(bytes: Buffer, edits: StatusEdit[], surface: Surface): Buffer {
   const lines = bytes.toString("utf8").split(/(?<=\n|\r(?!\n))/);
@@ -38,7 +45,10 @@ export function editStatuses(bytes: Buffer, edits: StatusEdit[], surface: Surfac
     const text = lines[edit.line - 1] ?? "";
     const start = edit.mark.column + (edit.line === 1 && text.startsWith("\ufeff") ? 1 : 0);
     const end = start + edit.mark.length;
-    lines[edit.line - 1] = text.slice(0, start) + replacement(text.slice(start, end), edit, surface) + text.slice(end);
+    const old = text.slice(start, end);
+    const rest = text.slice(end);
+    const kept = edit.mark.form === "word" ? formerStatus(old, rest) : "";
+    lines[edit.line - 1] = text.slice(0, start) + replacement(old, edit, surface) + kept + rest;
   }
   return Buffer.from(lines.join(""));
 }

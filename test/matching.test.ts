@@ -97,6 +97,30 @@ describe("where a mention stands", () => {
     expect(matchMentions(known, [on("registry", `${TASK} and its props`)]).matches.get(0)?.target).toBe("T-1");
   });
 
+  test("an entry reworded and moved to another section continues too", () => {
+    const known = [{ ...on("registry", TASK, { list: null, workstream: "Kiln" }), task: "T-1" }];
+    const moved = on("registry", `${TASK} and its props`, { workstream: "Urgent repairs" });
+    expect(matchMentions(known, [moved]).matches.get(0)?.target).toBe("T-1");
+  });
+
+  test("a workstream is the same however it is spelt, and a client's name is none", () => {
+    const pair = (heading, project, client = null) => [
+      on("registry", TASK, { workstream: heading, client }),
+      on("command-centre", TASK, { workstream: project, client }),
+    ];
+    expect(tasksOf(pair("Kiln Repairs", "kiln-repairs"))).toEqual([0, 0]);
+    expect(tasksOf(pair("Kiln Repairs", "mill", "mill"))).toEqual([0, 0]);
+    expect(matchMentions([], pair("Kiln Repairs", "studio"))).toMatchObject({
+      matches: new Map(),
+      suggestions: [{ mention: 1, target: 0, why: "same text in another workstream" }],
+    });
+  });
+
+  test("one plain word in common suggests nothing", () => {
+    const pair = [on("registry", "Archive 2025 invoices"), note(1, "Invoice #1042 is overdue, chase it")];
+    expect(matchMentions([], pair).suggestions).toEqual([]);
+  });
+
   test("a copy soon after the done note is stale, and one weeks after is new work", () => {
     const done = note(1, "Pay the studio rent", { closed: true });
     expect(tasksOf([done, note(3, done.title), note(30, done.title), note(31, done.title)])).toEqual([0, 0, 2, 2]);

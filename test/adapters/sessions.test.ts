@@ -78,6 +78,12 @@ describe("sections", () => {
     ]);
   });
 
+  test("a line of carried-over threads is one task each, and any other line stays whole", async () => {
+    const text =
+      "### Open threads\n- **Carried over:** oil the lathe; order clay (red; white).\n- Kiln: rewired; test it\n";
+    expect(await titles(text)).toEqual(["oil the lathe", "order clay (red; white)", "Kiln: rewired; test it"]);
+  });
+
   test("sub-headings, groups and tables belong to the section; code and later parts do not", async () => {
     const text = `## Open loops
 ### Workshop

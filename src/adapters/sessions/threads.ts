@@ -51,8 +51,16 @@ function listed(items: ListItem[]): Thread[] {
     if (children.length > 0 && !box && (text === "" || GROUP.test(plainText(text))))
       return [{ line, text, isHeader: true }, ...listed(children)];
     const nested = raw.split("\n").slice(text.split("\n").length).join("\n");
-    return [{ line, text, box: box?.char, nested }];
+    return (!box && nested.trim() === "" && rolledUp(text, line)) || [{ line, text, box: box?.char, nested }];
   });
+}
+
+/** The threads of "Carried over: a; b; c". Kept as one, all but the first would be hidden in another's task. */
+function rolledUp(text: string, line: number): Thread[] | undefined {
+  const label = /^[^:\n]{1,60}:[*_]*\s/.exec(text)?.[0];
+  if (!label || !GROUP.test(plainText(label))) return undefined;
+  const threads = inlineThreads(text.slice(label.length).replace(/\.$/, ""), label.endsWith("\n") ? line + 1 : line);
+  return threads.length > 1 ? threads : undefined;
 }
 
 function tabled({ rows }: Table): Thread[] {

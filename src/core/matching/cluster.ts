@@ -1,3 +1,4 @@
+import { normalise } from "../text.ts";
 import type { MatchTarget, Mention } from "./mention.ts";
 import { isRow } from "./rows.ts";
 import type { Term, Wording } from "./wording.ts";
@@ -13,6 +14,8 @@ export interface Entry {
   key: string;
   /** Days since 1970, where it is dated. */
   day: number | undefined;
+  /** The normalised workstream that keeps it apart from tasks of another. */
+  workstream: string | null;
 }
 
 export function dayOf(date: string | null): number | undefined {
@@ -36,10 +39,10 @@ export class Cluster {
     this.target = target;
   }
 
-  add({ mention, key, day }: Entry): void {
+  add({ mention, key, day, workstream }: Entry): void {
     if (isRow(mention)) this.rowSurfaces.push(mention.surface);
     else if (mention.list !== null) this.keyByList.set(mention.list, key);
-    this.workstream ??= firmWorkstream(mention);
+    this.workstream ??= workstream;
     if (day === undefined || day >= (this.lastDay ?? day)) this.isClosed = mention.closed;
     if (day === undefined) return;
     this.lastDay = Math.max(day, this.lastDay ?? day);
@@ -47,10 +50,9 @@ export class Cluster {
   }
 
   /** Whether anything but its words keeps the entry out. */
-  admits({ mention, key, day }: Entry): boolean {
+  admits({ mention, key, day, workstream }: Entry): boolean {
     if (this.rowSurfaces.includes(mention.surface)) return false;
     if (mention.list !== null && (this.keyByList.get(mention.list) ?? key) !== key) return false;
-    const workstream = firmWorkstream(mention);
     if (workstream !== null && this.workstream !== null && workstream !== this.workstream) return false;
     if (day === undefined || this.closedDay === undefined) return true;
     return day - this.closedDay <= DAYS_UNTIL_RECURRENCE || day - (this.lastDay ?? day) <= DAYS_OF_SILENCE;
@@ -64,7 +66,9 @@ export class Cluster {
   }
 }
 
-/** Threads are carried into other projects' sessions, so a session's project keeps nothing apart. */
-function firmWorkstream({ surface, workstream }: Mention): string | null {
-  return surface === "sessions" ? null : workstream;
+export function firmWorkstream({ surface, workstream, client, list }: Mention): string | null {
+  // Threads are carried into other projects' sessions, and a registry entry that is gone may have changed section.
+  if (surface === "sessions" || (surface === "registry" && list === null)) return null;
+  // A client's name stands in where there is no workstream.
+  return workstream === null || workstream === client ? null : normalise(workstream);
 }

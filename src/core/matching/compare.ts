@@ -43,6 +43,12 @@ export function likeness(a: Wording, b: Wording, rarity: Rarity): Likeness {
   return { score, coverage: [ofA.whole, ofB.whole], leadCoverage: Math.min(ofA.lead, ofB.lead), evidence };
 }
 
+/** Whether all that two wordings share is one plain word, and each says more: "invoice", "website". */
+export function shareOnlyATopic(a: Wording, b: Wording, { coverage }: Likeness): boolean {
+  const shared = [...a.uses.values()].filter(({ term }) => b.uses.has(term));
+  return shared.length === 1 && (shared[0]?.weight ?? 0) <= 1 && Math.max(...coverage) < 0.5;
+}
+
 /** A reference such as an invoice number, which both lead with and few other tasks use. */
 function sharesLeadingId(a: Wording, b: Wording): boolean {
   for (const { term, inLead, weight } of a.uses.values())

@@ -1,5 +1,5 @@
 import { normalise } from "../text.ts";
-import { Cluster, dayOf, type Entry } from "./cluster.ts";
+import { Cluster, dayOf, type Entry, firmWorkstream } from "./cluster.ts";
 import type { KnownMention, MatchResult, Mention } from "./mention.ts";
 import { type Candidate, Rewordings } from "./rewordings.ts";
 import { isRow, textOf, worthMatching } from "./rows.ts";
@@ -43,7 +43,7 @@ export function matchMentions(known: KnownMention[], fresh: Mention[]): MatchRes
 }
 
 function entryOf(mention: Mention): Entry {
-  return { mention, key: normalise(textOf(mention)), day: dayOf(mention.date) };
+  return { mention, key: normalise(textOf(mention)), day: dayOf(mention.date), workstream: firmWorkstream(mention) };
 }
 
 function inOneList(a: Mention, b: Mention): boolean {
@@ -113,6 +113,9 @@ class Matcher {
   private start(arrival: Arrival): Cluster {
     const atRoot = arrival.mention.client !== null && this.sameTexts.find(arrival, null)[0];
     if (atRoot) this.suggestions.push({ arrival, other: atRoot, why: "same text under a client and in the root" });
+    // A registry's heading and a board's project are often two names for one workstream.
+    const elsewhere = arrival.workstream !== null && this.sameTexts.find({ ...arrival, workstream: null })[0];
+    if (elsewhere) this.suggestions.push({ arrival, other: elsewhere, why: "same text in another workstream" });
     const cluster = new Cluster(arrival.index);
     arrival.cluster = cluster;
     cluster.add(arrival);

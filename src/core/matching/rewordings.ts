@@ -1,5 +1,5 @@
 import type { Cluster, Entry } from "./cluster.ts";
-import { type Likeness, likeness, sharedWords } from "./compare.ts";
+import { type Likeness, likeness, sharedWords, shareOnlyATopic } from "./compare.ts";
 import { askDifferentActions, nameDifferentThings, swapAWord } from "./differences.ts";
 import type { Mention } from "./mention.ts";
 import { isRow, textOf } from "./rows.ts";
@@ -65,7 +65,7 @@ export class Rewordings {
     const { coverage, evidence } = alike;
     const likely = likelyAmong(this.index.tasks, pair[0].uses.size);
     let score = alike.score * circumstances(entry, other);
-    if (score < likely || nameDifferentThings(...pair, evidence)) return undefined;
+    if (score < likely || shareOnlyATopic(...pair, alike) || nameDifferentThings(...pair, evidence)) return undefined;
     const { origin = other.wording } = cluster;
     if (origin !== other.wording && nameDifferentThings(wording, origin, evidence)) return undefined;
     const hasDoubt = swapAWord(...pair, evidence) || askDifferentActions(...pair, evidence);
@@ -81,7 +81,7 @@ export class Rewordings {
 /** The bar for a suggestion. The more tasks there are and the longer a text is, the more it resembles by chance. */
 function likelyAmong(tasks: number, terms: number): number {
   const chances = (tasks * terms) / 280;
-  return Math.min(0.4, 0.2 + 0.05 * Math.log2(Math.max(1, chances)));
+  return Math.min(0.4, 0.19 + 0.05 * Math.log2(Math.max(1, chances)));
 }
 
 /** The bar for a merge. It is higher where two wordings may share no more than a topic: a customer, a feature. */

@@ -51,6 +51,7 @@ describe("contradictions", () => {
     for (const { id, fix, byHand, locations } of findings) {
       expect(fix).toBe(`spine resolve ${id} --action dismiss`);
       expect(byHand).toContain(locations[0].file);
+      expect(byHand).toContain(locations[0].surface === "sessions" ? "mark it done" : "on the board");
     }
   });
 
@@ -174,6 +175,13 @@ describe("advice and jobs", () => {
     await spine("import");
     write(registry("[ ] Buy rope"));
     expect(await found("vanished")).toMatchObject([{ title: PERMIT, level: "advice" }]);
+  });
+
+  it("reports the thread of an old note that was cleared away as quiet only", async () => {
+    const { spine, write, found } = await scene(note("2026-01-05", [PERMIT]));
+    await spine("import");
+    write(note("2026-01-05", []));
+    expect(await found()).toMatchObject([{ kind: "gone-quiet" }]);
   });
 
   it("takes no absence from the memory file for a vanishing", async () => {

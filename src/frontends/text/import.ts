@@ -47,7 +47,7 @@ export function importText(report: ImportReport, terminal: Terminal, verbose: bo
       ),
     ],
     undecided.length > 0 && [
-      heading("To decide after the import, with `spine triage`"),
+      heading(`To decide${report.run === null ? " after the import" : ""}, with \`spine triage\``),
       ...indented(shown.length < undecided.length ? [...shown, `and ${undecided.length - shown.length} more`] : shown),
     ],
     [nextStep(report)],

@@ -43,10 +43,13 @@ export function* possibleDuplicates(survey: Survey): Generator<Finding> {
   }
 }
 
+const isQuiet = ({ lastMentioned }: BriefTask, before: string): boolean =>
+  Boolean(lastMentioned && lastMentioned < before);
+
 export function* goneQuiet(survey: Survey): Generator<Finding> {
   const before = quietBefore(survey.workspace.now());
   for (const task of standingTasks(survey)) {
-    if (!task.lastMentioned || task.lastMentioned >= before || !isOpen(task.status)) continue;
+    if (!isQuiet(task, before) || !isOpen(task.status)) continue;
     const byDate = itemsOf(survey, task.id).sort((a, b) => (a.date ?? "").localeCompare(b.date ?? ""));
     yield raise(survey, "gone-quiet", task, {
       locations: locateItems(byDate.slice(-1)),
@@ -57,6 +60,7 @@ export function* goneQuiet(survey: Survey): Generator<Finding> {
 
 export function* vanished(survey: Survey): Generator<Finding> {
   const lasting = survey.plan.vanished.filter(({ binding }) => !FLEETING.includes(binding.surface));
+  const before = quietBefore(survey.workspace.now());
   for (const [id, gone] of groupBy(lasting, ({ taskId }) => taskId)) {
     const task = survey.tasks().get(id);
     if (!task || task.erasedAt || !isOpen(task.status)) continue;
@@ -70,6 +74,8 @@ export function* vanished(survey: Survey): Generator<Finding> {
         words: title,
         claim,
       }));
+    // Old notes get archived, and their threads are already reported as quiet.
+    if (isQuiet(task, before) && locations.every(({ surface }) => surface === "sessions")) continue;
     if (locations.length === 0) continue;
     yield raise(survey, "vanished", task, {
       locations,

@@ -2,7 +2,7 @@ import { resolve } from "node:path";
 import { planCompletions } from "../../adapters/command-centre/write.ts";
 import { groupBy } from "../../core/collections.ts";
 import type { Finding, FindingLocation } from "../../core/finding.ts";
-import { place, type SourceItem } from "../../core/item.ts";
+import { place, type SourceItem, type Surface } from "../../core/item.ts";
 import { authority, closedStatements, isLive, openStatements, staleStatements } from "../../core/staleness.ts";
 import { isOpen } from "../../core/task.ts";
 import { shorten } from "../../core/text.ts";
@@ -37,8 +37,15 @@ function whyStale(task: BriefTask): string {
 
 function byHand(task: BriefTask, items: SourceItem[]): string {
   const state = isOpen(task.status) ? "open" : task.status.endsWith("done") ? "done" : "cancelled";
-  const places = locate(items, (item) => staleStatements(task, item)).map(place);
-  return `Sync cannot write there: mark it ${state} yourself in ${[...new Set(places)].join(", ")}.`;
+  const step = (surface: Surface, where: string): string => {
+    if (surface === "legacy-store") return `dismiss this if you no longer use ${where}`;
+    if (surface === "native-tasks" || surface === "statusline") return `ask Claude to update its task list (${where})`;
+    if (surface === "command-centre") return `change it on the board (${where})`;
+    return `mark it ${state} yourself in ${where}`;
+  };
+  const locations = locate(items, (item) => staleStatements(task, item));
+  const steps = locations.map((location) => step(location.surface, place(location)));
+  return `Sync cannot write there: ${[...new Set(steps)].join("; ")}.`;
 }
 
 function disagreement(survey: Survey, task: BriefTask, open: FindingLocation[], closed: FindingLocation[]): Finding[] {

@@ -141,12 +141,18 @@ class TaskMerge {
       this.set.evidence = proof.value;
 
     const revives = task.status === "reaped" && mentions.some(({ base, entry }) => !base && isDurable(entry));
-    if ((base === theirs && !revives) || catchesUp(task.status, base, theirs)) return;
-    const provesClaim = task.status === "reported_done" && theirs === "done";
-    const storeChanged = task.decidedAt !== undefined && !catchesUp(task.status, "pending", base) && !provesClaim;
     const isGated =
       (theirs === "done" && !proof) || ((theirs === "done" || theirs === "reported_done") && !!completionRefusal(task));
-    const side = storeChanged || isGated ? this.context.settled(task.id) : "source";
+    const sideSince = (before: Status, isRevival = false): Side | undefined => {
+      if ((before === theirs && !isRevival) || catchesUp(task.status, before, theirs)) return "store";
+      const provesClaim = task.status === "reported_done" && theirs === "done";
+      const storeChanged = task.decidedAt !== undefined && !catchesUp(task.status, "pending", before) && !provesClaim;
+      return storeChanged || isGated ? this.context.settled(task.id) : "source";
+    };
+    // New mentions are stored even in a conflict, so one is held only if the next import would still see it.
+    const side =
+      sideSince(base, revives) ??
+      sideSince(sourceStatus([...elsewhere, ...mentions.map((one) => one.base ?? one.next)]));
     if (side === "source" && task.status !== "done" && !isGated) this.takeStatus(theirs);
     else if (side === undefined) this.holdStatus(theirs);
   }

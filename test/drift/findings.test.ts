@@ -55,6 +55,22 @@ describe("contradictions", () => {
     }
   });
 
+  it("keeps a disagreement after the unproven claim has left its list", async () => {
+    const { root, spine, write, found } = await scene(registry(`[x] ${PERMIT}`));
+    makeBoard(root, { tasks: [{ id: "a", title: PERMIT, status: "backlog" }] });
+    await spine("import");
+    write(registry("[ ] Buy rope"));
+    await spine("import");
+    const [finding] = await found("disagreement");
+    expect(finding.locations.map(({ surface, claim }) => `${surface} ${claim}`)).toEqual([
+      "registry done",
+      "command-centre open",
+    ]);
+    await spine("resolve", { id: finding.id, action: "open" });
+    expect(await found("disagreement", "stale-done")).toEqual([]);
+    expect((await spine("list")).tasks.map(({ title }) => title)).toContain(PERMIT);
+  });
+
   it("reports a reopened task that is still ticked", async () => {
     const { spine, found, idOf } = await scene(registry(`[x] ${PERMIT}`));
     await spine("import");

@@ -6,7 +6,7 @@ import { quietBefore } from "../../core/rules.ts";
 import { marksOfKind } from "../../core/store/import-state.ts";
 import { isOpen } from "../../core/task.ts";
 import { shorten } from "../../core/text.ts";
-import { itemsOf, locateItems, named, raise, standingTasks } from "./raise.ts";
+import { itemsOf, lastSeen, locateItems, named, raise, standingTasks } from "./raise.ts";
 import type { BriefTask, Survey } from "./survey.ts";
 
 /** Their owners clear them as a matter of course. */
@@ -67,13 +67,7 @@ export function* vanished(survey: Survey): Generator<Finding> {
     const present = new Set(itemsOf(survey, id).map(({ surface }) => surface));
     const locations = gone
       .filter(({ binding }) => !present.has(binding.surface))
-      .map(({ binding: { surface, file, line = null, title, claim } }) => ({
-        surface,
-        file,
-        line,
-        words: title,
-        claim,
-      }));
+      .map(({ binding }) => lastSeen(binding));
     // Old notes get archived, and their threads are already reported as quiet.
     if (isQuiet(task, before) && locations.every(({ surface }) => surface === "sessions")) continue;
     if (locations.length === 0) continue;

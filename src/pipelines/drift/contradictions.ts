@@ -7,7 +7,7 @@ import { authority, closedStatements, isLive, openStatements, staleStatements } 
 import { isOpen } from "../../core/task.ts";
 import { shorten } from "../../core/text.ts";
 import { wantedEdits } from "../sync/wanted.ts";
-import { locate, locateItems, proofText, raise } from "./raise.ts";
+import { lastSeen, locate, locateItems, proofText, raise } from "./raise.ts";
 import type { BriefTask, Survey } from "./survey.ts";
 
 export const SYNC_FIX = "spine sync --apply";
@@ -67,17 +67,24 @@ const isCancelled = ({ claim }: FindingLocation): boolean => claim === "cancelle
 export function* contradictions(survey: Survey): Generator<Finding> {
   // An item whose status is in conflict is reported as that, since sync leaves it until it is settled.
   const contested = new Set(survey.plan.conflicts.flatMap(({ field, entry }) => (field === "status" ? entry : [])));
+  // A claim still closes its task after its list is wiped, so it must still be weighed against the other surfaces.
+  const clearedClosings = groupBy(
+    survey.plan.vanished.filter(({ binding }) => binding.claim === "done" || binding.claim === "cancelled"),
+    ({ taskId }) => taskId,
+  );
   let writable: Set<SourceItem> | undefined;
   for (const [id, entries] of survey.entriesByTask) {
     const task = survey.tasks().get(id);
     if (!task || task.erasedAt || task.kind === "job") continue;
     const side = authority(task);
-    if (!side && entries.length === 1 && !entries[0]?.item.statements) continue;
+    const cleared = side || isOpen(task.status) ? undefined : clearedClosings.get(id);
+    if (!side && !cleared && entries.length === 1 && !entries[0]?.item.statements) continue;
     const items = entries.filter((entry) => !contested.has(entry)).map(({ item }) => item);
     const live = items.filter((item) => isLive(item, survey.today));
     if (!side) {
       const speaking = items.filter(({ standing }) => !standing);
-      const closed = locate(speaking, closedStatements);
+      const written = locate(speaking, closedStatements);
+      const closed = written.length > 0 ? written : (cleared ?? []).map(({ binding }) => lastSeen(binding));
       if (closed.length > 0) yield* disagreement(survey, task, locate(live, openStatements), closed);
       continue;
     }

@@ -10,6 +10,7 @@ import {
 } from "../../core/finding.ts";
 import type { SourceItem } from "../../core/item.ts";
 import { type Said, statementsOf } from "../../core/staleness.ts";
+import type { Binding } from "../../core/task.ts";
 import type { BriefTask, Survey } from "./survey.ts";
 
 const BARE_STATUS_LENGTH = 20;
@@ -83,4 +84,9 @@ export function* standingTasks(survey: Survey): Generator<BriefTask> {
 /** A commit by its short name; any other proof as it is stored. */
 export function proofText({ evidence = "", evidenceKind }: Pick<BriefTask, "evidence" | "evidenceKind">): string {
   return evidenceKind === "commit" ? `commit ${evidence.slice(0, 10)}` : evidence;
+}
+
+/** Where an item stood before it left its source. */
+export function lastSeen({ surface, file, line, title, claim }: Binding): FindingLocation {
+  return { surface, file, line: line ?? null, words: title, claim };
 }

@@ -9,11 +9,9 @@ import { type Survey, surveyOf } from "../drift/survey.ts";
 import { applyPlan, readForImport } from "../import/import.ts";
 import type { SourceReading } from "../import/read-sources.ts";
 import { type Summary, summaryOf } from "../import/report.ts";
-import { driftMarkdown } from "../reports/markdown.ts";
 import { applyReap, planReap } from "../sessions/reap.ts";
 import { addSnapshot, pruneSnapshots, withShelf } from "../snapshot/snapshot.ts";
-import { planEdits } from "../sync/plan.ts";
-import { reportOf as syncReportOf } from "../sync/sync.ts";
+import { planEdits, type SyncPlan } from "../sync/plan.ts";
 import { writeTasksPage } from "../sync/tasks-page.ts";
 import { wantedEdits } from "../sync/wanted.ts";
 import type { Workspace } from "../workspace/workspace.ts";
@@ -101,10 +99,14 @@ function receiptOf({ drift, advice, needVerification, expired, moved, missing }:
   return { drift, advice, needVerification, ...swept, findings };
 }
 
+function editCount({ files, boards }: SyncPlan): number {
+  return [...files, ...boards].reduce((count, { wanted }) => count + wanted.length, 0);
+}
+
 export async function previewReconcile(workspace: Workspace): Promise<ReconcileReport> {
   const readings = await readForImport(workspace);
   const { report, edits } = workspace.read((store) => planReconcile(workspace, store, readings));
-  return { ...report, syncEdits: syncReportOf(await planEdits(workspace, readings, edits), null, false).edits.length };
+  return { ...report, syncEdits: editCount(await planEdits(workspace, readings, edits)) };
 }
 
 async function reconcileAlone(workspace: Workspace): Promise<ReconcileReport> {
@@ -123,13 +125,13 @@ async function reconcileAlone(workspace: Workspace): Promise<ReconcileReport> {
     return planned;
   });
   await deliverWaiting(workspace);
-  const sync = syncReportOf(await planEdits(workspace, readings, edits), null, false);
+  const sync = await planEdits(workspace, readings, edits);
   workspace.progress("Writing reports");
-  const reports = writeReports(workspace, driftMarkdown(drift), sync.diff);
+  const reports = writeReports(workspace, drift, sync.files);
   writeTasksPage(workspace);
   const snapshot = (await addSnapshot(workspace, "reconcile")).file;
   pruneSnapshots(workspace);
-  return { ...report, syncEdits: sync.edits.length, reports, snapshot };
+  return { ...report, syncEdits: editCount(sync), reports, snapshot };
 }
 
 /** The shelf's lock makes a second run wait, and keeps a restore or a removal from falling between plan and reports. */

@@ -1,6 +1,13 @@
 import { readdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
+import type { DriftReport } from "../../core/finding.ts";
+import { ERASED_MARK } from "../../core/merge/erased.ts";
+import { marksOfKind } from "../../core/store/import-state.ts";
+import { erasedPhrases } from "../removal/redact.ts";
+import { driftMarkdown } from "../reports/markdown.ts";
 import { fileTime } from "../snapshot/shelf.ts";
+import { lineForLineDiff } from "../sync/diff.ts";
+import type { FileEdit } from "../sync/plan.ts";
 import { replaceFile } from "../workspace/replace-file.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 
@@ -15,8 +22,19 @@ export interface ReportFiles {
   sync: string | null;
 }
 
+/** Sources and commit messages may still hold legally removed words, which must not come back into `.spine`. */
+function reportTexts(workspace: Workspace, drift: DriftReport, edits: FileEdit[]): [drift: string, diff: string] {
+  const diff = (context?: number): string =>
+    edits.map(({ file, before, after }) => lineForLineDiff(file, before, after, context)).join("");
+  if (marksOfKind(workspace.reader(), ERASED_MARK).length === 0) return [driftMarkdown(drift), diff()];
+  const phrases = erasedPhrases(workspace);
+  // A neighbouring line may be a removed task whose title is too short to be known as a phrase.
+  return [phrases.redactLines(driftMarkdown(phrases.redact(drift))), phrases.redactLines(diff(0))];
+}
+
 /** Adds one run's reports to `.spine/reports`, and deletes those of the oldest runs. */
-export function writeReports(workspace: Workspace, drift: string, diff: string): ReportFiles {
+export function writeReports(workspace: Workspace, report: DriftReport, edits: FileEdit[]): ReportFiles {
+  const [drift, diff] = reportTexts(workspace, report, edits);
   const folder = workspace.dataFolder("reports");
   const earlier = readdirSync(folder).flatMap((name) => {
     const number = NAME.exec(name)?.[1];

@@ -5,12 +5,12 @@ const marked = (sign: string, line: string): string =>
   sign + (line.endsWith("\n") ? line : `${line}\n\\ No newline at end of file\n`);
 
 /** A unified diff of two versions with the same number of lines, as status edits leave them. So it needs no search. */
-export function lineForLineDiff(file: string, before: Buffer, after: Buffer): string {
+export function lineForLineDiff(file: string, before: Buffer, after: Buffer, context: number = CONTEXT): string {
   const [old, edited] = [linesOf(before), linesOf(after)];
   const hunks: [start: number, end: number][] = [];
   for (const [index, line] of old.entries()) {
     if (line === edited[index]) continue;
-    const [start, end] = [Math.max(0, index - CONTEXT), Math.min(old.length, index + CONTEXT + 1)];
+    const [start, end] = [Math.max(0, index - context), Math.min(old.length, index + context + 1)];
     const last = hunks.at(-1);
     if (last && start <= last[1]) last[1] = end;
     else hunks.push([start, end]);

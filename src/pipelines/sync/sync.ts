@@ -37,7 +37,7 @@ export interface SyncReport {
   problems: Problem[];
 }
 
-export function reportOf(plan: SyncPlan, run: string | null, applied: boolean): SyncReport {
+function reportOf(plan: SyncPlan, run: string | null, applied: boolean): SyncReport {
   const edits = [...plan.files, ...plan.boards]
     .flatMap(({ wanted }) => wanted)
     .map(({ item: { surface, file, line, title }, task, target }) => ({

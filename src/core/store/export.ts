@@ -1,5 +1,6 @@
 import { checkOf, EXPORT_FORMAT, EXPORT_VERSION, type ExportRecord } from "../export-records.ts";
 import { chainHead } from "./append.ts";
+import { importedCount } from "./import-state.ts";
 import { RUNS } from "./runs.ts";
 import type { Store } from "./store.ts";
 import { columnOf } from "./table.ts";
@@ -8,8 +9,7 @@ import { EVENTS, PART_TABLES } from "./tables.ts";
 /** What the log does not determine. */
 function* recordsAfterLog(store: Store): Generator<ExportRecord> {
   for (const run of store.select<object>(RUNS, "ORDER BY seq")) yield { record: "run", ...run };
-  for (const counter of store.prepare("SELECT name, value FROM counters ORDER BY name").all() as object[])
-    yield { record: "counter", ...counter };
+  yield { record: "counter", name: "imported", value: importedCount(store) };
   const hinted = "WHERE line IS NOT NULL ORDER BY task_id, surface, key";
   for (const hint of store.select<object>(PART_TABLES.bindings, hinted, [], ["taskId", "surface", "key", "line"]))
     yield { record: "line", ...hint };

@@ -1,6 +1,7 @@
 import { SpineError } from "../../core/errors.ts";
 import { plural } from "../../core/text.ts";
 import { operation, SCRIPTS } from "../operation.ts";
+import { CONFIRM } from "./shared.ts";
 
 export const EXPORT = [
   operation({
@@ -20,5 +21,18 @@ export const EXPORT = [
     },
     wasStreamed: ({ file }) => file === null,
     text: ({ format, file, records }) => `Wrote ${plural(records, format === "csv" ? "task" : "record")} to ${file}`,
+  }),
+  operation({
+    name: "load",
+    about: "Make the store what a JSONL export holds; over an existing store, after a preview",
+    access: "write",
+    callers: SCRIPTS,
+    input: { file: { type: "string", about: "The export", required: true, positional: true }, confirm: CONFIRM },
+    run: async (workspace, { file, confirm }) =>
+      (await import("../../pipelines/export/load.ts")).loadExport(workspace, file, confirm),
+    text: async (result, terminal) =>
+      "events" in result
+        ? `Checked and loaded ${plural(result.events, "event")} from ${result.from}.`
+        : (await import("../text/safekeeping.ts")).restoreText(result, terminal),
   }),
 ] as const;

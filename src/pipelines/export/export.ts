@@ -1,12 +1,12 @@
-import { closeSync, openSync, readSync, statSync, writeFileSync } from "node:fs";
+import { statSync, writeFileSync } from "node:fs";
 import { dirname, extname, resolve } from "node:path";
 import { SpineError } from "../../core/errors.ts";
-import { EXPORT_FORMAT } from "../../core/export-records.ts";
 import { exportLines } from "../../core/store/export.ts";
 import { requireStore } from "../snapshot/snapshot.ts";
 import { replaceFile } from "../workspace/replace-file.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { CSV_HEADER, csvRows } from "./csv.ts";
+import { isExport, startOf } from "./file-start.ts";
 
 const CHUNK_LENGTH = 2 ** 16;
 
@@ -55,22 +55,13 @@ export function streamExport(
   return records;
 }
 
-function startOf(path: string): string {
-  const [file, start] = [openSync(path, "r"), Buffer.alloc(200)];
-  try {
-    return start.toString("utf8", 0, readSync(file, start));
-  } finally {
-    closeSync(file);
-  }
-}
-
 function assertReplaceable(path: string, typed: string): void {
   if (!statSync(dirname(path), { throwIfNoEntry: false })?.isDirectory())
     throw new SpineError("no-folder", `The folder of ${typed} does not exist.`, "Create it, or choose another.");
   const stats = statSync(path, { throwIfNoEntry: false });
   if (!stats) return;
-  const start = stats.isFile() ? startOf(path) : "";
-  if (start.includes(`"format":"${EXPORT_FORMAT}"`) || start.startsWith(CSV_HEADER.slice(0, 40))) return;
+  if (stats.isFile() && (isExport(path) || startOf(path).startsWith(CSV_HEADER.slice(0, 40)))) return;
+  // SQLite's own files can be empty while they are in use.
   if (stats.isFile() && stats.size === 0 && !/-(?:wal|shm|journal)$|\.lock$/.test(path)) return;
   throw new SpineError("exists", `${typed} exists and is not an earlier export.`, "Choose another name, or move it.");
 }

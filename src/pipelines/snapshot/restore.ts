@@ -10,6 +10,8 @@ import type { Store } from "../../core/store/store.ts";
 import { TASKS } from "../../core/store/tables.ts";
 import type { Mark } from "../../core/task.ts";
 import { type Affected, assertConfirms, tokenOf } from "../bulk-gate.ts";
+import { isExport } from "../export/file-start.ts";
+import { stageExport } from "../export/stage.ts";
 import { readLedger } from "../removal/ledger.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { overwrite, type Present, presentOf, setAside, versionOf } from "./present.ts";
@@ -56,6 +58,7 @@ function sourcesFor(workspace: Workspace, named: string | undefined): Source[] {
 
 /** A working copy of a snapshot whose log is sound, with its projections mended if they need it. */
 async function stageSound(workspace: Workspace, { path, known }: Source): Promise<Store> {
+  if (!known && isExport(path)) return stageExport(workspace, path);
   const staged = await stage(workspace, path);
   try {
     const worst = staged.read(() => storeDamage(staged).next().value);

@@ -166,6 +166,14 @@ test("proof beside a done mark is harvested, also when it turns up later", async
   expectSoundStore(spine);
 });
 
+test("a link that trails a ticked sentence is proof; the file that the sentence is about is not", async () => {
+  const { first } = await imported({
+    "app.ts": "",
+    [REGISTRY]: "- [x] Fix the total https://example.com/pull/3\n- [x] Fix the crash in `app.ts`\n",
+  });
+  expect(first.items.map(({ status }) => status)).toEqual(["done", "reported_done"]);
+});
+
 test("equal text under two clients is two tasks", async () => {
   const { first } = await imported({
     [`clients/a/${REGISTRY}`]: "- [ ] Send the invoice\n",

@@ -19,6 +19,8 @@ const INLINE_DUE = /(?:\b(?:due(?: date| by| on)?|deadline)\b[\s:*_(]*|📅\s*)/
 const INLINE_OWNER =
   /\b(?:owner|assignee|assigned to)[*_]*:[*_]*\s*@?([^,;()|·—\n]{1,40})|(?:^|[\s(])@(\p{L}[\p{L}\d_-]+)\)?$/iu;
 const END_OF_INSTRUCTION = /[.:;,] | [-→]+>? |[—–(]| (?:see|at|as) /;
+/** The verb or a preposition. What only trails the sentence, as in "Fix the total https://…", stands beside it. */
+const BEFORE_OBJECT = /(?:^\S+| (?:in|on|of|from|for|to|into|and|with))(?: the)? [`<]?$/i;
 const MAKES_IT = /^(?:create|write|draft|generate|document|prepare|publish|deploy|ship|merge)\b|^add \S+$/i;
 const TRAILING_NOTE = /(?: \(([^()]{4,100})\)| [-—–→] ([^—–→]{4,100}))$/;
 
@@ -112,7 +114,9 @@ function addCompletion(item: SourceItem, entry: Entry, note: string): void {
 function subjectsOf(text: string): string[] {
   const [instruction = ""] = text.split(END_OF_INSTRUCTION, 1);
   const isAbout = (isAction(text) || isOrder(`${text} `)) && !MAKES_IT.test(text);
-  return isAbout ? proofIn(instruction).filter((subject) => !/^[0-9a-f]+$/.test(subject)) : [];
+  const isObject = (subject: string): boolean =>
+    BEFORE_OBJECT.test(instruction.slice(0, instruction.indexOf(subject)).slice(-40));
+  return isAbout ? proofIn(instruction).filter((subject) => !/^[0-9a-f]+$/.test(subject) && isObject(subject)) : [];
 }
 
 function detailsOf(entry: Entry, warn: Warn): ItemDetails | undefined {

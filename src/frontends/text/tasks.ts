@@ -111,6 +111,7 @@ function factRows(task: TaskDetail): string[][] {
       : typeof value === "object"
         ? JSON.stringify(value)
         : String(value);
+    if (field === "freshness" && value === "quiet") return [];
     if (field === "freshness" && task.needsVerification) return [[label, `${text}; advised: spine verify ${task.id}`]];
     return [[label, shorten(text, 200)]];
   });

@@ -59,13 +59,15 @@ const READY = `status = 'pending' AND kind <> 'job'
 
 const IS_QUIET = `(last_mentioned < ? AND status IN ${OPEN}) IS TRUE`;
 
+function casesOf(letter: string): string[] {
+  return [...new Set([letter, letter.toLowerCase(), letter.toUpperCase()])].filter((form) => [...form].length === 1);
+}
+
 /** A GLOB pattern that finds `word` in any letter case. LIKE folds ASCII only. */
 function anyCase(word: string): string {
   const letters = [...word].map((letter) => {
-    const cases = new Set(
-      [letter, letter.toLowerCase(), letter.toUpperCase()].filter((form) => [...form].length === 1),
-    );
-    return cases.size > 1 || "*?[".includes(letter) ? `[${[...cases].join("")}]` : letter;
+    const cases = casesOf(letter);
+    return cases.length > 1 || "*?[".includes(letter) ? `[${cases.join("")}]` : letter;
   });
   return `*${letters.join("")}*`;
 }
@@ -85,7 +87,13 @@ export function whereOf(filter: TaskFilter): [sql: string, parameters: unknown[]
   if (filter.tier) add("tier = ?", filter.tier);
   if (filter.surface) add("EXISTS (SELECT 1 FROM bindings WHERE task_id = tasks.id AND surface = ?)", filter.surface);
   for (const word of filter.text?.split(/\s+/).filter(Boolean) ?? []) {
-    const [test, pattern] = /^[ -~]*$/.test(word)
+    // A GLOB with letter classes is slow, so rows that lack the word's first non-ASCII letter are ruled out before it.
+    const [letter] = /[^ -~]/u.exec(word) ?? [];
+    if (letter) {
+      const forms = casesOf(letter);
+      add(`(${forms.map(() => "instr(concat(title, body, id), ?)").join(" OR ")})`, ...forms);
+    }
+    const [test, pattern] = !letter
       ? ["LIKE ? ESCAPE '\\'", `%${word.replace(/[\\%_]/g, "\\$&")}%`]
       : ["GLOB ?", anyCase(word)];
     add(`(title ${test} OR body ${test} OR id ${test})`, pattern, pattern, pattern);

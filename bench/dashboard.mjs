@@ -74,6 +74,17 @@ export default async function run(sizes = [1000, 100_000]) {
     ];
     for (const [job, label, value] of filters)
       row(size, job, ...(await repeated(() => filterTime(page, label, value))));
+    const whileReading = async () => {
+      const read = page.evaluate(() =>
+        fetch("/api/drift", {
+          method: "POST",
+          headers: { Authorization: `Bearer ${localStorage.token}` },
+          body: '{"limit":1}',
+        }),
+      );
+      return (await Promise.all([filterTime(page, "Search", "review"), read]))[0];
+    };
+    row(size, "search while the sources are read", ...(await repeated(whileReading)));
     await page.close();
     await server.stop();
   }

@@ -21,7 +21,7 @@ function send({ port }, path, headers, body?: string) {
   });
 }
 
-test("data needs the token, and the page holds none", async () => {
+test("it listens on loopback, data needs the token, and the page holds none", async () => {
   const root = makeWorkspace();
   cli(root, ["create", "A private matter"]);
   const server = await dashboardAt(root);

@@ -6,6 +6,8 @@ import { Empty, formatCount } from "../shared/parts.tsx";
 import { Link } from "./address.tsx";
 import { minuteOf } from "./controls.tsx";
 
+const [WIDTH, HEIGHT, BASE, MARGIN] = [440, 84, 78, 6];
+
 export function openCount(statuses: Overview["statuses"]): number {
   return STATUSES.filter(isOpen).reduce((sum, status) => sum + statuses[status], 0);
 }
@@ -42,18 +44,29 @@ export function DriftOverTime({ sweeps, now }: Pick<Overview, "sweeps"> & { now:
   }));
   if (now !== undefined) points.push({ drift: now, label: `now: ${formatCount(now)} drift` });
   const most = Math.max(...points.map(({ drift }) => drift));
+  const placed = points.map((point, index) => ({
+    ...point,
+    x: MARGIN + (index * (WIDTH - 2 * MARGIN)) / Math.max(1, points.length - 1),
+    y: BASE - (point.drift * (BASE - MARGIN)) / (most || 1),
+  }));
+  const line = placed.map(({ x, y }) => `${x},${y}`).join(" ");
   return (
     <div class="padded">
-      <div class="bars" role="img" aria-label={points.map(({ label }) => label).join("; ")}>
-        {points.map(({ drift, label }, index) => (
-          <span
-            key={index}
-            title={label}
-            class={drift > 0 ? "bad" : "good"}
-            style={{ height: `${(100 * drift) / (most || 1)}%` }}
-          />
+      <svg
+        class="trend"
+        viewBox={`0 0 ${WIDTH} ${HEIGHT}`}
+        role="img"
+        aria-label={points.map(({ label }) => label).join("; ")}
+      >
+        <polygon points={`${placed[0]?.x},${BASE} ${line} ${placed.at(-1)?.x},${BASE}`} />
+        <line x1="0" x2={WIDTH} y1={BASE} y2={BASE} />
+        <polyline points={line} />
+        {placed.map(({ x, y, drift, label }) => (
+          <circle key={x} cx={x} cy={y} r="3" class={drift > 0 ? "bad" : "good"}>
+            <title>{label}</title>
+          </circle>
         ))}
-      </div>
+      </svg>
       <div class="line soft">
         <span>
           {plural(sweeps.length, "sweep")} since {minuteOf(first.at).slice(0, 10)}, at most {formatCount(most)}

@@ -47,10 +47,12 @@ dialog h2 { font-size: 16px; }
 .notice:empty { opacity: 0; pointer-events: none; }
 
 .meter { display: flex; gap: 2px; height: 10px; margin: 5px 0 -6px; }
-.meter span, .bars span, .pips span { background: var(--tone); border-radius: 2px; min-width: 3px; }
-.bars { display: flex; align-items: end; gap: 2px; height: 72px; margin: 4px 0 6px; border-bottom: 1px solid var(--line); }
-.bars span { flex: 1; min-height: 2px; opacity: 0.3; }
-.bars span:is(:last-child, :hover) { opacity: 0.75; }
+.meter span, .pips span { background: var(--tone); border-radius: 2px; min-width: 3px; }
+.trend { display: block; width: 100%; }
+.trend polygon { fill: var(--bad); opacity: 0.08; }
+.trend polyline { fill: none; stroke: var(--bad); stroke-width: 1.5; }
+.trend line { stroke: var(--line); }
+.trend circle { fill: var(--tone); }
 .pips { display: flex; gap: 2px; }
 .pips span { width: 6px; height: 11px; }
 .diff { max-height: 320px; overflow: auto; padding: 6px 0; }

@@ -39,9 +39,9 @@ export async function serveUntilInterrupted(workspace: Workspace, wantedPort: nu
   const interrupted = Promise.race(["SIGINT", "SIGTERM"].map((signal) => once(process, signal)));
   await listen(server, wantedPort);
 
-  const { port } = server.address() as AddressInfo;
+  const { address, port } = server.address() as AddressInfo;
   // A browser sends no fragment, so the token is in no request line, log or referrer.
-  const url = `http://${LOOPBACK}:${port}/#token=${token}`;
+  const url = `http://${address}:${port}/#token=${token}`;
   write("stdout", `${process.argv.includes("--json") ? JSON.stringify({ url, port, token }) : url}\n`);
   warn([`Serving ${workspace.root}. Stop with Ctrl-C.`]);
 

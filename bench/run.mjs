@@ -2,7 +2,7 @@
 import { cpus } from "node:os";
 import { BARE_NODE, sideBySide } from "./measure.mjs";
 
-const SUITES = ["taskwarrior", "backlog", "workspaces", "shapes", "dashboard"];
+const SUITES = ["taskwarrior", "backlog", "workspaces", "shapes", "commands", "dashboard"];
 const [named, ...args] = process.argv.slice(2);
 if (named && !SUITES.includes(named)) throw new Error(`The suites are: ${SUITES.join(", ")}.`);
 

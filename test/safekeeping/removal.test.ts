@@ -1,16 +1,14 @@
-import { spawn } from "node:child_process";
-import { once } from "node:events";
 import { copyFileSync, existsSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import fc from "fast-check";
-import { describe, expect, it, onTestFinished } from "vitest";
+import { describe, expect, it } from "vitest";
 import { Phrases, phraseMark } from "../../src/core/erasure/phrases.ts";
 import { backupOf, erasedPhrases, filledBackup } from "../../src/pipelines/removal/redact.ts";
 import { removeTasks, resumeRemoval } from "../../src/pipelines/removal/remove.ts";
 import { BOARD, makeBoard, withBoard } from "../support/board.ts";
 import { spineAt } from "../support/spine.ts";
 import { makeWorkspace, writeFiles } from "../support/workspace.ts";
-import { confirmed, filled, REGISTRY, registry, storeIn, titles, traces } from "./support.ts";
+import { confirmed, filled, REGISTRY, reader, registry, storeIn, titles, traces } from "./support.ts";
 
 const SECRET = "Call Zebulon Quackenbush about the diagnosis";
 const DETAIL = "His flat is above the bakery on Wisteria Lane";
@@ -36,20 +34,6 @@ async function expectClean(root, spine) {
   expect((await spine("audit")).damage).toEqual([]);
   spine.workspace.close();
   expect(traces(root, ...WORDS)).toEqual([]);
-}
-
-/** Another process with the store open. It holds a read transaction until it is sent a line. */
-async function reader(root) {
-  const script = `const db = new (require("better-sqlite3"))(process.argv[1]);
-    db.exec("BEGIN"); console.log(db.prepare("SELECT count(*) FROM tasks").get());
-    process.stdin.on("data", () => db.exec("COMMIT"));`;
-  const child = spawn(process.execPath, ["-e", script, storeIn(root)]);
-  onTestFinished(async () => {
-    child.kill();
-    await once(child, "close");
-  });
-  await once(child.stdout, "data");
-  return { finishReading: () => new Promise((resolve) => child.stdin.write("\n", resolve)) };
 }
 
 describe("removal", () => {

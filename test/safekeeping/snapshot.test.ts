@@ -9,7 +9,7 @@ import { MIGRATIONS } from "../../src/core/store/schema.ts";
 import { snapshotBeforeUpgrade } from "../../src/pipelines/snapshot/before-upgrade.ts";
 import { BIN, cli, isolatedEnv, spineAt } from "../support/spine.ts";
 import { makeWorkspace, writeFiles } from "../support/workspace.ts";
-import { confirmed, filled, REGISTRY, rawSql, registry, storeIn, tamper, titles } from "./support.ts";
+import { confirmed, filled, REGISTRY, rawSql, reader, registry, storeIn, tamper, titles } from "./support.ts";
 
 const isWindows = process.platform === "win32";
 const numbers = async (spine) => (await spine("snapshots")).snapshots.map(({ number }) => number);
@@ -150,6 +150,23 @@ describe("restore", () => {
     expect((await spine("audit")).damage).toEqual([]);
     expect((await spine("import")).items[0].task).not.toBe(lost);
   });
+
+  it.each([0, 1])(
+    "works on a store with a ruined header that another process has open, after %i writes",
+    async (writes) => {
+      const { root, spine } = await filled();
+      const before = await titles(spine);
+      await spine("snapshot");
+      spine.workspace.close();
+      await (await reader(root)).finishReading();
+      if (writes > 0) await spine("create", { title: "Only in the WAL", body: "long ".repeat(20_000) });
+      spine.workspace.close();
+      writeFileSync(storeIn(root), Buffer.alloc(200), { flag: "r+" });
+      await confirmed(spine, "restore");
+      expect(await titles(spine)).toEqual(before);
+      expect((await spine("audit")).damage).toEqual([]);
+    },
+  );
 
   it("passes over damaged snapshots, and refuses one that is named", async () => {
     const { root, spine } = await filled();

@@ -1,5 +1,8 @@
+import { spawn } from "node:child_process";
+import { once } from "node:events";
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
+import { onTestFinished } from "vitest";
 import { openSqlite } from "../../src/core/sqlite.ts";
 import { spineAt } from "../support/spine.ts";
 import { makeWorkspace } from "../support/workspace.ts";
@@ -52,4 +55,18 @@ export function traces(root, ...words) {
     .filter((entry) => entry.isFile())
     .map((entry) => join(entry.parentPath, entry.name))
     .filter((path) => words.some((word) => readFileSync(path, "latin1").toLowerCase().includes(word.toLowerCase())));
+}
+
+/** Another process with the store open. It holds a read transaction until it is sent a line. */
+export async function reader(root) {
+  const script = `const db = new (require("better-sqlite3"))(process.argv[1]);
+    db.exec("BEGIN"); console.log(db.prepare("SELECT count(*) FROM tasks").get());
+    process.stdin.on("data", () => db.exec("COMMIT"));`;
+  const child = spawn(process.execPath, ["-e", script, storeIn(root)]);
+  onTestFinished(async () => {
+    child.kill();
+    await once(child, "close");
+  });
+  await once(child.stdout, "data");
+  return { finishReading: () => new Promise((resolve) => child.stdin.write("\n", resolve)) };
 }

@@ -62,3 +62,14 @@ export function isWorkingDatabase(path: string): boolean {
     db.close();
   }
 }
+
+/** The first page of a store like `model` but with no tables: SQLite can open it, and Spine can write nothing to it. */
+export function blankFirstPage(model: Sqlite): Buffer {
+  const blank = openSqlite(":memory:");
+  for (const setting of ["page_size", "application_id", "user_version"])
+    blank.pragma(`${setting} = ${model.pragma(setting, { simple: true })}`);
+  // A 2 in bytes 18 and 19 means WAL mode, which a database in memory cannot be put in.
+  const page = blank.serialize().fill(2, 18, 20);
+  blank.close();
+  return page;
+}

@@ -1,7 +1,7 @@
-import { chmodSync, copyFileSync, existsSync, mkdirSync, readFileSync, renameSync, writeFileSync } from "node:fs";
+import { chmodSync, copyFileSync, existsSync, mkdirSync, renameSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { type ChainHead, chainHead } from "../../core/store/append.ts";
-import { copyDatabase, isWorkingDatabase, pageDamage } from "../../core/store/copy.ts";
+import { blankFirstPage, copyDatabase, isWorkingDatabase, pageDamage } from "../../core/store/copy.ts";
 import { damageOf } from "../../core/store/failures.ts";
 import { schemaDamage } from "../../core/store/schema-check.ts";
 import type { Store } from "../../core/store/store.ts";
@@ -69,7 +69,7 @@ export async function overwrite(
   staged.db.pragma("journal_mode = DELETE");
   mkdirSync(dirname(storePath), { recursive: true, mode: 0o700 });
   // SQLite writes only to a file that it can open, and those who have this one open would not see a new one.
-  if (present.state === "unreadable") writeFileSync(storePath, readFileSync(staged.path));
+  if (present.state === "unreadable") writeFileSync(storePath, blankFirstPage(staged.db), { flag: "r+" });
   else if (present.state === "missing") writeFileSync(storePath, "", { flag: "a", mode: 0o600 });
   await copyDatabase(staged.db, storePath, () => {
     if (versionOf(present) !== version || (present.state === "missing" && workspace.hasStore))

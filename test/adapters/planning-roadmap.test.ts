@@ -47,6 +47,20 @@ const FORMS = {
     "| # | Phase | Status |\n|-|-|-|\n| 3 | Oars | Done |",
     "| Phase | Name | Status |\n|-|-|-|\n| **3** | Oars | Done |",
     "| Milestone | Phase | Status |\n|-|-|-|\n| v1 | Phase 3. Oars | Done |",
+    "| Status | Phase |\n|-|-|\n| ✅ | 3. Oars |",
+    "## Phases\n| # | Name | Status |\n|-|-|-|\n| 3 | Oars | Done |",
+    "### Phase 3: Oars\n## Progress\n| Phase | Status |\n|-|-|\n| P3 | Done |",
+    "**Phase 3: Oars**\n**Status:** Complete",
+    ...["### [x] Phase 3: Oars", "### Phase 3 (Complete): Oars"],
+    ...["（已完成）", " (Completed Mar 1, 2026)", " `DONE`"].map((remark) => `### Phase 3: Oars${remark}`),
+    ...[
+      "**Status as logged:** ✅ Complete",
+      "**Current status** — Complete",
+      "#### Status\n\nComplete",
+      "| | |\n|-|-|\n| **Status** | Complete |",
+      "**Plans:** 2 plans (2/2 complete)",
+    ].map((field) => `### Phase 3: Oars\n${field}`),
+    ...["100%", "Implementation complete", "Готово", "Complete (varnish skipped)"].map(row),
   ],
   open: [
     "- [ ] **Phase 3 — Oars**",
@@ -58,6 +72,12 @@ const FORMS = {
     "### 📋 Phase 3: Oars (Planned)",
     ...["Not started", "Not planned", "Planning complete"].map(row),
     "| Phase | Focus |\n|-|-|\n| 3 | Oars |",
+    "- [ ] **Phase 3: Oars** - Mark each pair DONE, then stack it",
+    "- [ ] **Phase 3: Oars** - Carve two (MERGED: blades and looms)",
+    "### Phase 3: Oars (Future)",
+    "### Phase 3: Oars\n**Status values:** done or not",
+    "- [ ] Phase 3: Oars\n## Risks\n| Phase | Risk | Status |\n|-|-|-|\n| 3 | Knots | Resolved |",
+    "- [ ] Phase 3: Oars\n## Next\n- Phase 2 is done - move on\n- [x] Phase 3 drawings made\n\n**Phase 4: Later**",
   ],
   active: [
     "### Phase 3: Oars\n- **Status**: In progress — plans 1-4 COMPLETE",
@@ -70,10 +90,13 @@ const FORMS = {
     "### Phase 3: Oars (BACKLOG)",
     "### Phase 3: Oars\n**Status**: **BACKLOG**",
     row("⏸️ Paused"),
+    "- [ ] **Phase 3: Oars** - Carve two (deferred to v2)",
     `- [x] Phase 3: Oars\n\n${row("Deferred")}`,
   ],
   cancelled: [
     "### Phase 3: ~~Oars~~",
+    "- [x] **Phase 3: Oars** - Skipped, the sail is enough",
+    ...["Closed (won't do)", "Merged → Phase 4", "Out of scope"].map(row),
     "### Phase 3: Oars (REJECTED after a trial)",
     "### Phase 3: Oars\n**Status**: Merged into Phase 4",
     "### Phase 3: Oars\n> **SUPERSEDED** by the outboard",
@@ -197,6 +220,22 @@ test("plan lines are told from criteria and placeholders", async () => {
     "Plan 03-03 of Phase 3: Oars open",
     "Plan 03-04: Paint deferred",
   ]);
+});
+
+test("a plan that is only TBD is no task, and a title keeps its code", async () => {
+  const items = await itemsOf("### Phase 3: Oars\n- [ ] 03-01: TBD (run the planner)\n- [ ] 03-02: `oil` and `wax`");
+  expect(items.slice(1).map(({ title }) => title)).toEqual(["Plan 03-02: oil and wax"]);
+});
+
+test("a ticked milestone is done", async () => {
+  expect(await itemsOf("## Milestones\n- [x] **v1.0 Dinghy** - Phases 1-2")).toMatchObject([{ claim: "done" }]);
+});
+
+test("an unknown status word is named once, unless a box settles its phase", async () => {
+  const rows = ["1. Hull | Caulked", "2. Mast | Afloat", "3. Oars | Afloat", "4. Sails | -"];
+  const roadmap = `- [x] Phase 1: Hull\n\n| Phase | Status |\n|-|-|\n${rows.map((one) => `| ${one} |`).join("\n")}`;
+  const { problems } = await readWith(read, makeWorkspace({ ".planning/ROADMAP.md": roadmap }));
+  expect(problems).toMatchObject([{ severity: "warning", line: 6, message: expect.stringContaining('"Afloat"') }]);
 });
 
 test("Depends on gives links, but not to phases named in passing", async () => {

@@ -40,6 +40,11 @@ describe("proof", () => {
   test.each([
     ["no verification", {}, "done"],
     ["a verdict in the body", { "phases/01-hull/VERIFICATION.md": "# Check\n**Status:** ✅ PASSED" }, "done"],
+    [
+      "a no-break space in its verdict",
+      { "phases/01-hull/01-VERIFICATION.md": "---\nstatus:\u00a0gaps_found\n---" },
+      "pending",
+    ],
     ["a superseded plan", { "phases/01-hull/01-02-PLAN.md": status("superseded") }, "done"],
     ["a review of the plans", { "phases/01-hull/01-PLAN-CHECK.md": "" }, "done"],
     ["human_needed", { "phases/01-hull/01-VERIFICATION.md": status("human_needed") }, "pending"],
@@ -74,6 +79,17 @@ describe("proof", () => {
     expect(Object.keys(tasks)).toEqual(["Phase 1: Hull", "Plan 01-01: Saw", "Plan 01-02: Nail", "Plan 01-03: Tar"]);
     expect(new Set(Object.values(tasks))).toEqual(new Set(["reported_done"]));
     expect(await drift()).toEqual([]);
+  });
+
+  test.each(["01-P0#", "01.0#-planks"])("plans numbered like %s meet their files", async (form) => {
+    const [first, second] = ["1", "2"].map((number) => form.replace("#", number));
+    const { tasks, drift } = await survey({
+      "ROADMAP.md": `### Phase 1: Hull\n- [ ] ${first}-PLAN.md — Saw\n- [ ] ${second}-PLAN.md — Nail`,
+      ...built("phases/01-hull", first),
+      [`phases/01-hull/${second}-PLAN.md`]: "",
+    });
+    expect(Object.values(tasks)).toEqual(["pending", "done", "pending"]);
+    expect(await drift()).toEqual(["stale-open ROADMAP.md:2"]);
   });
 
   test("an archived folder proves no live phase of the same number", async () => {
@@ -138,6 +154,45 @@ describe("STATE.md", () => {
       expect(await (await survey({ "ROADMAP.md": "- [x] Phase 1: Hull", "STATE.md": state })).drift()).toEqual([]);
     },
   );
+
+  test("a position left from the last milestone says nothing of the phase that now has its number", async () => {
+    const { spine } = await survey({
+      "ROADMAP.md": "- [ ] Phase 1: Galley",
+      "milestones/v1.0-ROADMAP.md": "- [x] Phase 1: Hull",
+      "STATE.md": "## Current Position\nPhase: 1 of 1 (Hull)\nStatus: Executing",
+    });
+    expect((await spine("import")).items.map(({ kind }) => kind)).not.toContain("position");
+  });
+
+  test("ISSUES.md gives a task for each numbered entry, which STATE.md may repeat", async () => {
+    const { tasks, drift } = await survey({
+      "ISSUES.md": `## Format
+- **ISS-XXX:** Brief description
+## Open Enhancements
+### ISS-001: The tiller squeaks
+- **Suggested phase:** Phase 4
+### ISS-002: Fixed cleats are too small
+**GitHub:** [#12](https://example.com/12)
+### ISS-003: The hatch leaks ✅ RESOLVED
+### ISS-004: Paint the mast
+**Status:** Won't fix
+## Closed Enhancements
+- **ISS-005:** A plank is loose
+  - **Resolved:** 2026-03-01, https://example.com/pull/5
+- **ISS-006:** The rope frays`,
+      "STATE.md": "### Deferred Issues\n- ISS-1: squeaky tiller\n- #12: cleats\n- ISS-006: rope\n- See ISSUES.md",
+    });
+    expect(tasks).toEqual({
+      "ISS-001: The tiller squeaks": "deferred",
+      "ISS-002: Fixed cleats are too small": "deferred",
+      "ISS-003: The hatch leaks": "reported_done",
+      "ISS-004: Paint the mast": "cancelled",
+      "ISS-005: A plank is loose": "done",
+      "ISS-006: The rope frays": "reported_done",
+      "See ISSUES.md": "skipped",
+    });
+    expect(await drift()).toEqual([]);
+  });
 
   test("todos, blockers, deferred items and quick tasks", async () => {
     const { tasks } = await survey({
@@ -237,6 +292,14 @@ describe("identity", () => {
       { ...roadmap(`### Phase 2: Steering gear${goal}`), ...files },
     );
     expect(after["Phase 2: Steering gear"]).toBe(before["Phase 2: Rudder"]);
+  });
+
+  test("an unplanned phase is known by how its title begins, unless it was finished or its figures differ", async () => {
+    const [before, after] = await across(
+      roadmap("- [ ] Phase 1: Sea trials", "- [ ] Phase 2: Paint coat 1", "- [x] Phase 3: Deck fittings"),
+      roadmap("- [ ] Phase 1: Sea trials at dusk", "- [ ] Phase 2: Paint coat 2", "- [ ] Phase 3: Deck fittings aft"),
+    );
+    expect(Object.values(after).map((task) => Object.values(before).indexOf(task))).toEqual([0, -1, -1]);
   });
 
   test("a new phase does not inherit a reused number", async () => {

@@ -40,17 +40,19 @@ export interface Declaration {
   planCount?: { finished: number; total: number; saysComplete: boolean; line: number; words: string };
   /** Text written beside a status, which may hold a date or evidence. */
   besideStatus: string;
+  /** A status cell that holds no known word. */
+  unknownStatus?: string;
   plans: PlanLine[];
 }
 
 const BULLET = /^([ \t>]*)(?:[-*+•]|\d{1,3}[.)])[ \t]+(?:\[([ xX~/>!?✓✔✅-]?)\ufe0f?\](?![(:[])[ \t]*)?/d;
 const PHASE_START = new RegExp(
-  String.raw`^([^\p{L}\p{N}]{0,16}(?:\d{1,2}\. )?)${PHASE_WORD}[ \t]*(?:[a-z]{2,8}-(?=\d))?(${PHASE_NUMBER}|(?<= )[a-m](?=\*{0,2}(?::| [—–-] )))([-–—+&/]${PHASE_NUMBER}| [-–—+&] ${PHASE_NUMBER}(?=\*{0,2}:))?`,
+  String.raw`^([^\p{L}\p{N}]{0,16}(?:\d{1,2}\. |(?<=\[)(?:x|done|complete)\][* ]+)?)${PHASE_WORD}[ \t]*[#-]?(?:[a-z]{2,8}-(?=\d))?(${PHASE_NUMBER}|(?<= )[a-m](?=\*{0,2}(?::| [—–-] )))([-–—+&/]${PHASE_NUMBER}| [-–—+&] ${PHASE_NUMBER}(?=\*{0,2}:)|\+(?=:))?`,
   "iu",
 );
 const SEPARATOR = /^[*_~\]]*(?: ?\([^()]{0,40}\)[*_]*)?(?:\s*[:：—–·|]|\s+-+(?=\s)|\.(?=\s)|\s*$)\s*/;
 const PLAN_START = new RegExp(
-  String.raw`^[^\p{L}\p{N}]{0,8}(?:plan )?(?!\d{4}-)((?:[a-z]{2,8}-)?(${PHASE_NUMBER})(?:-(?:\d{1,3}[a-z]?|FIX\d*|GAPS?\d*)){0,3})(?:(?:-[a-z]+){0,6}?(-PLAN)(?:\.md)?)?(?![\w-]|\.\w)(?:\]\([^()]*\))?`,
+  String.raw`^[^\p{L}\p{N}]{0,8}(?:plan )?(?!\d{4}-)((?:[a-z]{2,8}-)?(${PHASE_NUMBER})(?:-(?:P\d{1,3}(?:\.\d)?|\d{1,3}[a-z]?|FIX\d*|GAPS?\d*)){0,3})(?:(?:-[a-z]+){0,6}?(-PLAN)(?:\.md)?)?(?![\w-]|\.\w)(?:\]\([^()]*\))?`,
   "iu",
 );
 
@@ -79,7 +81,11 @@ export function cleanName(markdown: string): string {
 export function planCountIn({ text, line }: Span): Declaration["planCount"] {
   const [, finished, total, after = ""] = /^[*\s]*(?:(\d+) ?\/ ?)?(\d+)\b(.{0,30})/.exec(text) ?? [];
   if (total === undefined) return undefined;
-  const saysComplete = finished === total && total !== "0" && /^(?: plans?)?\W*(?:complete|done|$)/i.test(after);
+  const ending =
+    finished === undefined
+      ? new RegExp(String.raw`^ plans?\W+(?:all |${total}/${total} )?(?:completed?|done)\W*$`, "i")
+      : /^(?: plans?)?\W*(?:complete|done|$)/i;
+  const saysComplete = (finished ?? total) === total && total !== "0" && ending.test(after);
   return { finished: Number(finished ?? 0), total: Number(total), saysComplete, line, words: quoted(text) };
 }
 
@@ -93,7 +99,9 @@ function marksOf(lead: Span, rest: Span, box: Statement | undefined, words: Stat
     const isStamp = /^\W*completed\b/i.test(after.words) && box.claim === "done";
     const followsProse = /(?:\s--?|[—–])\s+\S+\s+\S/.test(rest.text.slice(0, remark.at));
     const isLoud = /^\W*[A-Z]{4}|^[^\w\s(]/.test(after.words) || isStruckOut || box.claim === "active";
-    if (isStamp || /^completed \d/.test(after.words) || (followsProse && !isLoud)) after = undefined;
+    const isParked =
+      box.claim === "open" && after.claim === "deferred" && /^\([^()]*\)$/.test(rest.text.slice(remark.at));
+    if (isStamp || /^completed \d/.test(after.words) || (followsProse && !isLoud && !isParked)) after = undefined;
   }
   // A decorative emoji gives way to the word after the name.
   const marks = [box, after && before && after.claim !== before.claim ? undefined : before, after];
@@ -110,6 +118,8 @@ export function phaseDeclaredBy(
   const [start, lead = "", number = "", range] = PHASE_START.exec(span.text) ?? [];
   if (start === undefined || (range && form !== "heading")) return undefined;
   const tail = spanFrom(span, start.length);
+  // "Phase 4+" is all that comes later, and "- Phase 2 is done" a sentence.
+  if (/^\+/.test(tail.text) || (form !== "heading" && /^ [a-z]/.test(tail.text))) return undefined;
   const separator = SEPARATOR.exec(tail.text)?.[0];
   const nameStart = separator?.length ?? 0;
   const struck = lead.includes("~~") || isStruck(tail.text.slice(nameStart));
@@ -119,13 +129,19 @@ export function phaseDeclaredBy(
   const named = tail.text.slice(nameStart, marks.remarkAt === undefined ? undefined : from + marks.remarkAt);
   const isBold = lead.includes("**") && !separator?.includes("**");
   const cut = form === "heading" ? -1 : named.search(isBold ? /\*\*/ : /\s(?:--?|[—–])\s/);
+  // "Phase 3 (Complete): Oars", and "Phase 3: REMOVED", which holds a number for a phase that is gone.
+  const early = remarkIn(
+    spanFrom(tail, 0, /^ (?:\(\w+\)|[A-Z]{5,})$/.test(tail.text.slice(1)) ? undefined : nameStart),
+    words,
+  );
+  const isEarly = early?.statement.claim === "cancelled" || (early && early.at < nameStart && separator?.includes("("));
   const count = /[(—–-] ?(\d+\/\d+ plans?[^()]{0,30})/.exec(tail.text)?.[1];
   return {
     ...declared(form, number, span.line),
     isWeak: separator === undefined || range !== undefined || form === "bullet",
     name: cleanName(cut < 0 ? named : named.slice(0, cut)),
     description: cut < 0 ? "" : plainText(named.slice(cut).replace(/^[*~\s:—–-]+/, "")),
-    statements: marks.statements,
+    statements: isEarly ? [...marks.statements, early.statement] : marks.statements,
     isStruck: struck,
     besideStatus: tail.text.slice(nameStart + named.length),
     planCount: count ? planCountIn({ ...span, text: count }) : undefined,
@@ -144,6 +160,8 @@ export function planDeclaredBy(bullet: Bullet, words: StatusWords): (PlanLine & 
   const { statements, remarkAt } = marksOf(lead, rest, bullet.box, words, struck);
   const phase = canonical(number);
   const named = rest.text.slice(0, statements.at(-1)?.mark?.form === "word" ? remarkAt : undefined);
-  const text = plainText(named.replace(/\*\*|~~/g, "").replace(/^[\s`*:—–-]+/, ""));
+  const text = plainText(named.replace(/\*\*|~~/g, "").replace(/^`?[\s*:—–-]*/, ""));
+  // GSD's template holds the place of plans that are not written yet.
+  if (bullet.box?.claim === "open" && !suffix && /^\[?TBD\]?(?: \(.*\))?$/.test(text)) return undefined;
   return { id: planId(ref, phase), ref, phase, line: bullet.line, text, statements, isStruck: struck };
 }

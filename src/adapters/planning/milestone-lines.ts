@@ -29,7 +29,7 @@ export function versionIn(text: string): string | undefined {
   return written?.replace(/^[vm]?/, "v").replace(/(?:\.0)+(?=$|-)/, "");
 }
 
-export function milestoneNamedBy(span: Span, words: StatusWords): MilestoneLine | undefined {
+export function milestoneNamedBy(span: Span & { box?: Statement }, words: StatusWords): MilestoneLine | undefined {
   if (!/v\d|milestone:? m?\d/i.test(span.text.slice(0, 80))) return undefined;
   const text = plainText(span.text.slice(0, 600));
   const [start, lead = "", written = "", several] = OPENING.exec(text) ?? [];
@@ -37,7 +37,8 @@ export function milestoneNamedBy(span: Span, words: StatusWords): MilestoneLine 
   if (start === undefined || several || !version) return undefined;
   const rest = text.slice(start.length);
   const remark = remarkIn({ ...span, text: rest }, words);
-  const claim = (remark?.statement ?? fieldStatement({ ...span, text: lead }, words))?.claim;
+  const ticked = span.box?.claim === "done" ? span.box : undefined;
+  const claim = (remark?.statement ?? ticked ?? fieldStatement({ ...span, text: lead }, words))?.claim;
   const [name = ""] = rest
     .slice(0, remark?.at)
     .replace(/^[\s:)—–-]+/, "")

@@ -4,6 +4,7 @@ import { plainText } from "../markdown/inline.ts";
 import { statusOf } from "../sessions/claims.ts";
 import { isPlaceholder, whyNoTask } from "../sessions/non-tasks.ts";
 import { phaseDeclaredBy } from "./declarations.ts";
+import { issueNamedBy } from "./issues.ts";
 import type { NoteSection } from "./note-sections.ts";
 import { phasesNamedIn } from "./numbers.ts";
 import type { Phases } from "./phases.ts";
@@ -24,9 +25,11 @@ interface Note {
 export interface Known {
   phases: Phases;
   todos: Map<string, SourceItem>;
+  issues: Map<string, SourceItem>;
 }
 
-const COUNTS_TODOS = /^\W*(?:\d+|no)\s+(?:\w+ )?todos?\b|^\W*see\b.*\btodos\b|check-todos|todos\/pending\/?(?![\w/])/i;
+const COUNTS_TODOS =
+  /^\W*(?:\d+|no)\s+(?:\w+ )?todos?\b|^\W*see\b.*\b(?:todos|issues\.md)\b|check-todos|todos\/pending\/?(?![\w/])/i;
 const TRACKED_ELSEWHERE = /^(?:verification|uat|quick|todo|debug|seed|context|thread)(?:s|[_ ]\w+)?$/i;
 const OWED = /\b(?:owed|unresolved|todo|action (?:needed|required)|still (?:open|needs?|blocked|fails?|broken))\b/i;
 const OBSTACLE =
@@ -49,7 +52,7 @@ export function addNotes(
       return block.type === "list" ? block.items.flatMap((item) => bulletNotes(source, outline, item, unstated)) : [];
     });
     for (const note of notes) {
-      const todo = todoNamedBy(note.text, known.todos);
+      const todo = todoNamedBy(note.text, known.todos) ?? issueNamedBy(note.text, known.issues);
       const { claim } = note.statement;
       source.add({
         file,

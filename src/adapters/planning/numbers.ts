@@ -3,7 +3,7 @@ import { normalise } from "../../core/text.ts";
 const PARTS = String.raw`(?:\.[a-z]{0,8}\d{1,4}[a-z]{0,4}){1,5}`;
 /** `3`, `03.1`, `3b`, `7.2.bug3`, `G.2c`. A list of parts, never a float. For patterns that ignore case. */
 export const PHASE_NUMBER = String.raw`(?:[a-uw-z]?\d{1,6}[a-z]{0,4}(?:${PARTS})?|[a-z]${PARTS})(?![a-z0-9])`;
-export const PHASE_WORD = "(?:phase|fase|faza|etapa|фаза|этап|阶段|階段|フェーズ)";
+export const PHASE_WORD = "(?:phase|fase|faza|faz|etapa|étape|giai đoạn|фаза|этап|阶段|階段|フェーズ|페이즈)";
 
 const REFERENCE = new RegExp(
   String.raw`(?:${PHASE_WORD}s?\s*|(^|[,+&/]\s*|\band\s+))(${PHASE_NUMBER})(?:(?:\s?[-–—]\s?| through | to )(${PHASE_NUMBER}))?`,
@@ -58,7 +58,12 @@ export function phasesNamedIn(text: string): PhaseRange[] {
 
 /** What tells a plan from the others of its phase: "1" for `03-01`, and "" for a phase's only `03-PLAN.md`. */
 export function planId(stem: string, phase: string): string {
-  const parts = canonical(stem.replace(/^[A-Z]{2,8}-(?=\d)/, "")).split("-");
+  const written = canonical(stem.replace(/^[A-Z]{2,8}-(?=\d)/, ""));
+  // `03-P01` and `03.01-rigging` are other spellings of `03-01`.
+  const isDotted = written.startsWith(`${phase}.`) && /^\d+(?:$|-\D)/.test(written.slice(phase.length + 1));
+  const parts = (isDotted ? `${phase}-${written.slice(phase.length + 1)}` : written)
+    .replace(/-P(?=\d)/, "-")
+    .split("-");
   const hasPhase = parts[0] === phase || (parts.length > 1 && /^\d/.test(parts[0] ?? "") && /^\d/.test(parts[1] ?? ""));
   const own = parts.slice(hasPhase ? 1 : 0);
   // `03-01-rigging-PLAN.md` is summarised in `03-01-SUMMARY.md`, but `03-01-FIX-PLAN.md` is a plan of its own.

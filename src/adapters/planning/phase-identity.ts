@@ -30,12 +30,15 @@ export function identitiesOf(
   for (const phase of phases) {
     const { number, milestone, folder } = phase;
     const said = phase.copies[0]?.said;
-    const name = digest(wordsOf(said?.name ?? folder?.slug ?? "").join(" "));
+    const words = wordsOf(said?.name ?? folder?.slug ?? "");
+    const name = digest(words.join(" "));
     const era = eras.get(milestone) ?? latestEra;
     const purposes = [said?.goal, said?.description].filter(
       (text = "") => text.length >= 12 && !/^\[|^tbd/i.test(text),
     );
     const slug = folder?.slug && digest(wordsOf(folder.slug).join(" "));
+    const isUnstarted = said?.claim === "open" && !folder?.summaries.size;
+    const opening = words.filter((word, at) => at < 2 || /\d/.test(word));
     const names = [
       `${era}:${number}:${name}`,
       milestone && `${milestone}:${name}`,
@@ -45,6 +48,8 @@ export function identitiesOf(
       ...purposes.map((text = "") => `${era}:${digest(text)}`),
       isBacklog(number) && current && `after-${current}:${name}`,
       `${number}:${name}`,
+      // A phase that is not planned yet has no goal or folder, but a new title often keeps how the old one began.
+      isUnstarted && words.length > 1 && `${era}:${number}:opens:${digest(opening.join(" "))}`,
     ];
     const aliases = [...new Set(names)].flatMap((alias) => (alias ? source.name("phase", alias) : []));
     for (const alias of aliases) uses.set(alias, (uses.get(alias) ?? 0) + 1);

@@ -62,11 +62,16 @@ function phaseAt(phases: Phases, number: string, name: string): AddedPhase | und
   const alike = (phase: AddedPhase): number =>
     Math.max(0, ...(liveCopy(phase)?.said.names ?? []).map((other) => likeness(words, other)));
   const numbered = (phases.get(number) ?? []).filter(liveCopy);
+  const isOfThePast = (phases.get(number) ?? []).some(
+    (phase) => !liveCopy(phase) && phase.copies[0]?.said.names.some((other) => likeness(words, other) > 0),
+  );
   return (
     best(numbered, (phase) => alike(phase) && alike(phase) + Number(!phase.isClosed) / 10) ??
     [...phases.values()].flat().find((phase) => !phase.isClosed && alike(phase) === 1) ??
     // The first phase of a milestone that has no roadmap yet can reuse the number of a finished one.
-    best(numbered, (phase) => (!phase.isClosed ? 2 : Number(words.length === 0 || numbered.length === 1)))
+    best(isOfThePast ? [] : numbered, (phase) =>
+      !phase.isClosed ? 2 : Number(words.length === 0 || numbered.length === 1),
+    )
   );
 }
 

@@ -10,13 +10,15 @@ import { fieldStatement, quoted, remarkIn, spanFrom } from "./statements.ts";
 const HEADERS = {
   phase: new RegExp(String.raw`^${PHASE_WORD}(?:s| ?#| (?:no\.?|number|id|name)| ?\(.*)?$`),
   index: /^(?:#|no\.?|nr\.?|id)$/,
-  name: /^(?:(?:phase )?name|title|focus|theme|名称|nome|nombre)$/,
+  name: /^(?:(?:phase )?name|title|focus|theme|名称|名稱|内容|이름|nome|nombre|nom|название)$/,
   goal: /^(?:goal|description|scope|summary|目标)$/,
   status: /\b(?:status|state|estado|stato|statut)\b|状态|狀態|状態|상태|статус/,
   milestone: /^(?:milestone|version|release|里程碑)/,
   plans: /^(?:plans?\b|progress$|计划)/,
   completed: /^(?:completed|completion|shipped|done|date|完成)/,
 };
+/** A status in a table of these is theirs, and not the phase's. */
+const OTHER_SUBJECT = /^(?:requirement|req(?:[ -]id)?|risk|research|decision|issue|question|criterion)$/;
 type Columns = Record<keyof typeof HEADERS, number>;
 
 const FIRST_CELL = new RegExp(
@@ -29,16 +31,18 @@ export function headerNames({ header }: Table): string[] {
 }
 
 /** The phases that a table declares. A table that only refers to phases, such as requirement coverage, gives none. */
-export function phasesInTable(table: Table, words: StatusWords): Declaration[] {
+export function phasesInTable(table: Table, words: StatusWords, listsPhases = false): Declaration[] {
   const names = headerNames(table);
   const columns = Object.fromEntries(
     Object.entries(HEADERS).map(([column, pattern]) => [column, names.findIndex((name) => pattern.test(name))]),
   ) as Columns;
+  if (listsPhases && columns.phase < 0 && columns.index >= 0) columns.phase = columns.name;
   const { phase, index, milestone, status, name, goal, plans } = columns;
   const mayLead = (header: string, at: number): boolean =>
-    at === index || at === milestone || /^(?:wave|order)?$/.test(header);
+    at === index || at === milestone || at === status || /^(?:wave|order)?$/.test(header);
   if (phase < 0 || !names.slice(0, phase).every(mayLead)) return [];
   if (Math.max(status, name, goal, plans) < 0) return [];
+  if (Math.max(name, goal, plans) < 0 && OTHER_SUBJECT.test(names[phase + 1] ?? "")) return [];
   const isOfMilestones = names[phase] === "phases" && milestone >= 0;
   const rows = table.rows
     .flatMap((row) => declaredByRow(row, table.line, columns, words) ?? [])
@@ -70,7 +74,9 @@ function declaredByRow({ cells, line }: TableRow, table: number, columns: Column
   const completed = cell("completed").text;
   const dated = columns.status < 0 &&
     /^\d{4}-/.test(completed) && { line, claim: "done" as const, words: quoted(completed) };
-  const statement = stated ?? remark?.statement ?? dated;
+  const full = [cell("status"), cell("plans")].find(({ text }) => text !== "")?.text === "100%";
+  const statement = stated ?? remark?.statement ?? (full ? { line, claim: "done" as const, words: "100%" } : dated);
+  const status = plainText(cell("status").text);
   const row: Declaration = {
     ...declared(table, found[2] ?? "", line),
     isWeak: columns.status < 0,
@@ -81,6 +87,7 @@ function declaredByRow({ cells, line }: TableRow, table: number, columns: Column
     milestone: versionIn(cell("milestone").text),
     planCount: planCountIn(cell("plans")),
     besideStatus: `${cell("status").text} ${completed}`,
+    unknownStatus: !statement && /\p{L}{2}/u.test(status) && !/^\d/.test(status) ? quoted(status) : undefined,
   };
   return row;
 }

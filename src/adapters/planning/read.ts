@@ -1,7 +1,9 @@
+import { groupBy } from "../../core/collections.ts";
 import type { Found, SurfaceSettings } from "../adapter.ts";
 import type { Outline } from "../markdown/outline.ts";
 import type { SourceFiles } from "../source-files.ts";
 import { childOf, configuredFolder, type PlanningFolder } from "./find.ts";
+import { addIssues } from "./issues.ts";
 import { versionIn } from "./milestone-lines.ts";
 import { noteSections, ROADMAP_SECTIONS, STATE_SECTIONS } from "./note-sections.ts";
 import type { Known } from "./notes.ts";
@@ -44,11 +46,21 @@ async function readFolder(source: PlanningSource): Promise<void> {
   const isReadable = !roadmap || roadmap.outline;
   const live = roadmap?.outline ? [readRoadmap(roadmap.file, roadmap.outline, source.words)] : [];
   const phases: Phases = isReadable ? addPhases(source, [...live, ...snapshots(source)]) : new Map();
-  const known = { phases, todos: addTodos(source, phases) };
+  for (const one of live) warnOfUnknownStatuses(source, one);
+  const known = { phases, todos: addTodos(source, phases), issues: addIssues(source) };
   addQuickTasks(source, state?.outline ? quickRows(source, state.file, state.outline) : []);
   if (state?.outline) addPosition(source, state.file, state.outline, phases);
   await addLooseNotes(source, state, STATE_SECTIONS, known);
   await addLooseNotes(source, roadmap, ROADMAP_SECTIONS, known);
+}
+
+/** Once for each word, and only where nothing else settles the phase. */
+function warnOfUnknownStatuses(source: PlanningSource, { file, phases }: Roadmap): void {
+  const rows = phases.flatMap(({ unknown, claim }) => (unknown && claim === "open" ? unknown : []));
+  for (const [word, [first]] of groupBy(rows, ({ unknownStatus }) => unknownStatus)) {
+    const message = `The status "${word}" is not known, so its phase counts as open. If it means more, add it to surfaces.planning.statusWords in .spine/config.json.`;
+    source.warn(file, first?.line ?? 1, message);
+  }
 }
 
 /** The archived roadmaps, from new to old. */

@@ -1,21 +1,13 @@
-import { plainText } from "../markdown/inline.ts";
 import type { DetailsTag, Heading, Outline, Span } from "../markdown/outline.ts";
 import { tableAt } from "../markdown/tables.ts";
 import type { StatusWords } from "../status-words.ts";
-import {
-  type Bullet,
-  bulletOf,
-  type Declaration,
-  phaseDeclaredBy,
-  planCountIn,
-  planDeclaredBy,
-} from "./declarations.ts";
+import { type Bullet, bulletOf, type Declaration, phaseDeclaredBy, planDeclaredBy } from "./declarations.ts";
 import { type MilestoneLine, milestoneNamedBy } from "./milestone-lines.ts";
+import { planId } from "./numbers.ts";
+import { readFields, readFieldTable, readStatus, STATUS_LABEL } from "./phase-fields.ts";
 import { phasesInTable } from "./progress-table.ts";
-import { fieldStatement, noteStatement, spanFrom } from "./statements.ts";
+import { fieldStatement, spanFrom } from "./statements.ts";
 
-const FIELD =
-  /(?:^[*_]{0,2}|\*\*)((?:phase )?status|状态|estado|stato|statut|статус|goal|depends on|dependencies|plans|note)(?:[*_]{0,2} ?[:：](?:\*\*|__|[*_](?= ))?)[ \t]*/gi;
 /** Under these headings, a bullet that opens with "Phase 3:" talks about the phase and does not declare it. */
 const COMMENTARY =
   /depend|order|note|decision|coverage|risk|research|rationale|evolution|criteri|overview|summary|parallel|estimat|timeline|change|ordering|flag|traceab|requirement|deferred|debt|issue/i;
@@ -42,8 +34,11 @@ export class RoadmapScan {
   /** The checklist line whose nested lines are being read. */
   private listed: { phase: Declaration; indent: number } | undefined;
   private planIndent = Infinity;
+  /** The phase whose status label stood alone on the line before. */
+  private awaitsStatus: Declaration | undefined;
 
-  constructor({ lines, headings, tags }: Outline, words: StatusWords) {
+  /** `isLoose` also takes bold lines and numbered rows for phases, which elsewhere only refer to them. */
+  constructor({ lines, headings, tags }: Outline, words: StatusWords, isLoose = false) {
     this.words = words;
     let [heading, tag] = [0, 0];
     for (let line = 1; line <= lines.length; line++) {
@@ -53,10 +48,14 @@ export class RoadmapScan {
       const table = tableAt(lines, line - 1, lines.length);
       if (title?.line === line) this.readHeading(title);
       else if (table) {
-        if (!this.phase) for (const row of phasesInTable(table, words)) this.add(row);
-        else for (const row of phasesInTable(table, words).filter(({ isWeak }) => !isWeak)) this.add(row);
+        const { phase, title: above = "" } = this.scopes.at(-1) ?? {};
+        const rows = phasesInTable(table, words, isLoose && /phases|progress/i.test(above));
+        if (phase) readFieldTable(table, phase, words);
+        for (const row of rows) if (!this.phase || !row.isWeak) this.add(row);
         line = table.endLine;
-      } else if (text.trim() !== "") this.readLine(text, line);
+      } else if (isLoose && /^\W{0,4}\*\*/.test(text) && phaseDeclaredBy({ text, line, column: 0 }, "heading", words))
+        this.readHeading({ text, line, column: 0, depth: 7 });
+      else if (text.trim() !== "") this.readLine(text, line);
     }
   }
 
@@ -94,7 +93,7 @@ export class RoadmapScan {
     }
   }
 
-  private readHeading(heading: Heading): void {
+  private readHeading(heading: Span & Pick<Heading, "depth">): void {
     const phase = phaseDeclaredBy(heading, "heading", this.words);
     this.listed = undefined;
     this.planIndent = Infinity;
@@ -105,6 +104,9 @@ export class RoadmapScan {
     // A phase's section ends at the next phase of its rank, even across a `<details>` block.
     if (phase) for (const scope of this.scopes) if (scope.depth >= heading.depth) scope.phase = undefined;
     if (phase) this.add(phase);
+    const owner = phase ? undefined : this.scopes.at(-1)?.phase;
+    this.awaitsStatus = STATUS_LABEL.test(heading.text) ? owner : undefined;
+    if (owner && /^status\b/i.test(heading.text)) readFields(heading, owner, this.words, false);
     const milestone = phase || this.phase ? undefined : this.addMilestone(heading);
     this.scopes.push({ depth: heading.depth, title: heading.text, milestone, phase });
   }
@@ -115,12 +117,16 @@ export class RoadmapScan {
     if (this.listed && indent <= this.listed.indent) this.listed = undefined;
     if (indent > this.planIndent) return;
     this.planIndent = Infinity;
+    const { awaitsStatus } = this;
+    this.awaitsStatus = undefined;
     if (bullet && this.readBullet(bullet)) return;
     const span = bullet ?? { text: written.slice(indent).trimEnd(), line, column: indent };
     const top = this.scopes.at(-1);
     const owner = this.listed?.phase ?? top?.phase;
-    if (owner && !bullet?.box && (this.listed || indent < 2 || written[0] === ">"))
-      this.readFields(span, owner, !bullet);
+    if (awaitsStatus && !bullet) readStatus(span, awaitsStatus, this.words);
+    else if (owner && !bullet && STATUS_LABEL.test(span.text)) this.awaitsStatus = owner;
+    else if (owner && !bullet?.box && (this.listed || indent < 2 || written[0] === ">"))
+      readFields(span, owner, this.words, !bullet);
     else if (top?.milestone && /^\*\*status\W+/i.test(span.text)) {
       const milestone = this.milestones.at(-1);
       const stated = fieldStatement(spanFrom(span, /^\*\*status[*: ]+/i.exec(span.text)?.[0].length ?? 0), this.words);
@@ -135,6 +141,8 @@ export class RoadmapScan {
       // After a renumbering, the lines of a section may still carry the old number.
       const isOwn =
         section && (section.number === plan.phase || bullet.text.includes("-PLAN") || /^0|-0/.test(plan.ref));
+      if (isOwn && plan.id === "" && plan.phase.startsWith(`${section.number}.`))
+        plan.id = planId(plan.ref, section.number);
       (isOwn ? section : this.latest.get(plan.phase))?.plans.push(plan);
       this.planIndent = bullet.indent;
       return true;
@@ -153,32 +161,5 @@ export class RoadmapScan {
     this.add(phase);
     this.listed = { phase, indent: bullet.indent };
     return true;
-  }
-
-  private readFields(span: Span, phase: Declaration, mayBeNote: boolean): void {
-    const fields = [...span.text.slice(0, 2000).matchAll(FIELD)];
-    const isStated = (): boolean => phase.statements.some(({ line }) => line !== phase.line);
-    for (const [at, { 0: label, 1: written = "", index }] of fields.entries()) {
-      const value = spanFrom(span, index + label.length, fields[at + 1]?.index);
-      const name = written.toLowerCase();
-      if (name === "goal") phase.goal ??= plainText(value.text);
-      else if (name.startsWith("depend")) phase.dependsOn ??= plainText(value.text);
-      else if (name === "plans") phase.planCount = planCountIn(value) ?? phase.planCount;
-      else {
-        const stated = fieldStatement(value, this.words);
-        const isDropNote =
-          stated?.claim === "cancelled" &&
-          /^\W*(?:superseded|absorbed|merged|folded|[A-Z]{5})/i.test(value.text) &&
-          /^\W*\w+ (?:by|into)\b/.test(value.text);
-        if (!stated || (name === "note" && !isDropNote)) continue;
-        phase.statements.push(stated);
-        phase.besideStatus += ` ${value.text}`;
-      }
-    }
-    const note =
-      fields.length === 0 && (mayBeNote || /^\*\*completed\b/i.test(span.text)) && noteStatement(span, this.words);
-    if (!note) return;
-    phase.besideStatus += ` ${span.text}`;
-    if (!isStated() || note.claim !== "done") phase.statements.push(note);
   }
 }

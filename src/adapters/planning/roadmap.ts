@@ -23,6 +23,8 @@ export interface RoadmapPhase {
   statements: Statement[];
   /** Whether the roadmap gives it any status at all. */
   isStated: boolean;
+  /** A table row whose status is no known word. */
+  unknown?: Pick<Declaration, "line" | "unknownStatus">;
   besideStatus: string;
   plans: PlanLine[];
   plansExpected: number;
@@ -37,7 +39,9 @@ export interface Roadmap {
 }
 
 export function readRoadmap(file: string, outline: Outline, words: StatusWords, archivedAt?: string): Roadmap {
-  const { declarations, milestones } = new RoadmapScan(outline, words);
+  const scan = new RoadmapScan(outline, words);
+  const { declarations, milestones } = scan.declarations.length > 0 ? scan : new RoadmapScan(outline, words, true);
+  expandShorthand(declarations);
   const phases = [...groupBy(declarations, ({ number }) => number).values()]
     .flatMap(tellApart)
     .map(phaseOf)
@@ -52,6 +56,13 @@ export function readRoadmap(file: string, outline: Outline, words: StatusWords, 
       )?.version;
   }
   return { file, archivedAt, phases, milestones };
+}
+
+/** A table may write "P3" for the "Phase 3" of the headings. */
+function expandShorthand(declarations: Declaration[]): void {
+  const named = declarations.filter(({ form }) => typeof form === "string");
+  if (named.length === 0 || named.some(({ number }) => number.startsWith("P"))) return;
+  for (const row of declarations) row.number = row.number.replace(/^P(?=\d)/, "");
 }
 
 const rankOf = ({ form, isWeak }: Declaration): number =>
@@ -103,6 +114,7 @@ function phaseOf(declarations: Declaration[]): RoadmapPhase {
     claim: isParked ? "deferred" : claim,
     statements,
     isStated: all.length > 0 || isStruck || isParked,
+    unknown: declarations.find(({ unknownStatus }) => unknownStatus),
     besideStatus: declarations.map(({ besideStatus }) => besideStatus).join(" "),
     plans: declarations.flatMap(({ plans }) => plans),
     plansExpected: counts.reduce((most, { total }) => Math.max(most, total), 0),

@@ -48,7 +48,7 @@ export class PlanningSource {
 
   text(file: string): string | undefined {
     this.found.files.push(file);
-    return this.files.text(file);
+    return this.files.text(file)?.replaceAll("\u00a0", " ");
   }
 
   /** Undefined if the file cannot be read, which is then among the problems. */

@@ -1,6 +1,9 @@
 import { existsSync, readdirSync, renameSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
+import { withBoard } from "../support/board.ts";
+import { spineAt } from "../support/spine.ts";
+import { makeWorkspace } from "../support/workspace.ts";
 import { PASSES, project, refusal, reviewer } from "./project.ts";
 
 const PROOF = { evidence: "4/4 passed" };
@@ -213,4 +216,19 @@ test("done keeps the cost, the artifacts and each criterion's result", async () 
     { cost: 0.4, artifacts: [{ kind: "file" }, { kind: "pr" }], criteria: [{ met: true }, { met: false }] },
   ]);
   expect(await refusal(app.run("dod", { criteria: ["Less"] }))).toMatch(/^is-done/);
+});
+
+test("an import neither passes a task's gate nor lowers its risk", async () => {
+  const root = makeWorkspace();
+  const legacy = (sql) => withBoard(root, (db) => db.exec(sql), ".command-centre/tasks.db");
+  legacy(`CREATE TABLE tasks (id, title, status, risk_tier, gate_status);
+    INSERT INTO tasks VALUES ('1', 'Rotate the keys', 'pending', 'high', 'pending')`);
+  const spine = await spineAt(root);
+  const [{ task: id }] = (await spine("import")).items;
+  for (const change of ["gate_status = 'passed'", "risk_tier = 'low'", "risk_tier = NULL"]) {
+    legacy(`UPDATE tasks SET ${change}`);
+    expect((await spine("import")).items[0].reason).toContain("only a review opens its gate");
+    expect((await spine("import")).summary.unchanged).toBe(1);
+    expect(await refusal(spine("done", { id, evidence: "3/3 passed" }))).toMatch(/^gate-not-passed/);
+  }
 });

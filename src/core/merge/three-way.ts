@@ -2,7 +2,7 @@ import { compact, sameData } from "../collections.ts";
 import type { Draft, State } from "../events.ts";
 import type { Moment } from "../rules.ts";
 import type { Binding, Link, Patch, Status, Task } from "../task.ts";
-import { completionRefusal } from "../workflow/gates.ts";
+import { completionRefusal, skipsGate } from "../workflow/gates.ts";
 import { bindingOf, bodyDigest, bodyDigestOf } from "./binding.ts";
 import { distinctLinks, isDurable, lastMention, sourcedStatus } from "./create-task.ts";
 import type { Entry } from "./entry.ts";
@@ -35,6 +35,8 @@ interface Mention {
   base: Binding | undefined;
   next: Binding;
   changedFields: string[];
+  /** A field whose new value was not taken, since it would skip the task's review. */
+  gatedField?: string;
 }
 
 /** Merges what a task's sources say now into the stored task, field by field. */
@@ -109,6 +111,10 @@ class TaskMerge {
   private mergeField(mention: Mention, field: keyof Task, base: unknown, theirs: unknown): boolean {
     const ours = field in this.set ? (this.set[field] ?? undefined) : this.task[field];
     if (sameData(base, theirs) || sameData(ours, theirs)) return false;
+    if (skipsGate(this.task, field, theirs)) {
+      mention.gatedField = field;
+      return false;
+    }
     if (!sameData(ours, base)) {
       const side = mention.base?.leads ? this.context.settled(this.task.id) : "store";
       if (side === undefined) this.hold(mention, field, ours, theirs);
@@ -184,13 +190,14 @@ class TaskMerge {
   }
 
   /** Gives the entry its action. Returns whether its binding must be written. */
-  private settleAction({ entry, base, next, changedFields }: Mention): boolean {
+  private settleAction({ entry, base, next, changedFields, gatedField }: Mention): boolean {
     entry.status = this.set.status ?? this.task.status;
     if (!base) return true;
     const changed = !sameData({ ...base, line: 0 }, { ...next, line: 0 });
     if (entry.action === "conflict") return changed;
     entry.action = changed ? "update" : "unchanged";
     if (!changed) entry.reason = null;
+    else if (gatedField) entry.reason = `the task keeps its ${gatedField}, since only a review opens its gate`;
     else if (changedFields.length > 0) entry.reason = `the source changed its ${changedFields.join(", ")}`;
     else if (base.key !== next.key) entry.reason = "moved, renumbered or reworded";
     else

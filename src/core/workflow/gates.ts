@@ -112,9 +112,15 @@ export function assertGateKept(keep: Task, other: Task): void {
   );
 }
 
+/** Whether giving a task's field this value would open its gate without a review. */
+export function skipsGate(task: Task, field: keyof Task, value: unknown): boolean {
+  if (task.status === "done") return false;
+  if (field === "gateStatus") return value === "passed";
+  return field === "riskTier" && isHighRisk(task) && !isHighRisk({ riskTier: String(value) });
+}
+
 export function assertRiskKept(task: Task, riskTier: string | null | undefined): void {
-  if (riskTier === undefined || task.status === "done" || !isHighRisk(task)) return;
-  if (isHighRisk({ riskTier: riskTier ?? "" })) return;
+  if (riskTier === undefined || !skipsGate(task, "riskTier", riskTier)) return;
   throw new SpineError(
     "gate-not-passed",
     `${task.id} stays high-risk until it is done, since a lower tier would skip its gate.`,

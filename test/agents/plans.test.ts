@@ -144,3 +144,17 @@ test("next with nothing to take creates no store", () => {
   expect(cli(root, ["next", "--json"])).toMatchObject({ status: 0, json: { task: null } });
   expect(existsSync(join(root, ".spine"))).toBe(false);
 });
+
+test("the address of a removed step is never given to another", async () => {
+  const { spine, plan } = await withPlan();
+  const idAt = async (address) => (await spine("get", { id: `${plan.id}/${address}` })).id;
+  const add = (title) => spine("create", { title, parent: plan.id });
+  await spine("link", { from: plan.id, type: "parent_child", to: await idAt(2), remove: true });
+  const moved = await add("Moved");
+  expect(await idAt(3)).toBe(moved.id);
+  await spine("link", { from: await idAt(1), type: "parent_child", to: moved.id });
+  await spine("merge", { keep: moved.id, other: (await add("Merged")).id });
+  await add("Last");
+  const { steps } = await spine("plan show", { id: plan.id });
+  expect(steps.map(({ address }) => address)).toEqual(["1", "1.1", "1.2", "1.3", "5"]);
+});

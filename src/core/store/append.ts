@@ -38,12 +38,12 @@ export function append(store: Store, author: Author, drafts: Iterable<Draft>): v
   const numberChild = childNumberer(store);
   for (const draft of drafts) {
     const subject = subjectOf(draft);
-    numberChild(draft);
     let before: State = {};
     if (draft.type !== "created") {
       projector.flush();
       before = store.state(subject);
     }
+    numberChild(draft, before.row as Task | undefined);
     const event: StoredEvent = {
       eventId: ++eventId,
       taskId: draft.taskId ?? null,

@@ -160,10 +160,3 @@ export function childrenOf(store: Store, id: string): TaskSummary[] {
     .prepare("SELECT id, title, status FROM tasks WHERE parent = ? ORDER BY ordinal, seq")
     .all(id) as TaskSummary[];
 }
-
-export function nextOrdinal(store: Store, parent: string): number {
-  return store
-    .prepare("SELECT max(coalesce(max(ordinal), 0), count(*)) + 1 FROM tasks WHERE parent = ?")
-    .pluck()
-    .get(parent) as number;
-}

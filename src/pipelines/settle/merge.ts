@@ -7,7 +7,7 @@ import { assertEditable, type Moment, reopen, statusPatch } from "../../core/rul
 import { appendRun } from "../../core/store/runs.ts";
 import type { Store } from "../../core/store/store.ts";
 import { PART_TABLES } from "../../core/store/tables.ts";
-import { childrenOf, linkedTasks, nextOrdinal } from "../../core/store/task-queries.ts";
+import { childrenOf, linkedTasks } from "../../core/store/task-queries.ts";
 import { type Binding, isOpen, type Link, type Patch, type Task } from "../../core/task.ts";
 import { assertGateKept, completionRefusal } from "../../core/workflow/gates.ts";
 import { waitsFor } from "../tasks/link.ts";
@@ -49,15 +49,14 @@ function mergedStatus(keep: Task, other: Task, moment: Moment): Patch<Task> {
   return { ...statusPatch(keep, other.status, moment), ...finished, decidedAt };
 }
 
-function mergedFields(store: Store, keep: Task, other: Task): Patch<Task> {
+function mergedFields(keep: Task, other: Task): Patch<Task> {
   const set: Patch<Task> = {};
   for (const field of INHERITED) if (!keep[field] && other[field]) Object.assign(set, { [field]: other[field] });
   if (keep.lastMentioned && (!other.lastMentioned || other.lastMentioned > keep.lastMentioned))
     set.lastMentioned = other.lastMentioned ?? null;
   if (keep.tier === "ephemeral" && other.tier === "durable") Object.assign(set, { tier: "durable", expiresAt: null });
-  if (keep.parent === other.id) Object.assign(set, { parent: null, ordinal: null });
-  if ((!keep.parent || keep.parent === other.id) && other.parent && other.parent !== keep.id)
-    Object.assign(set, { parent: other.parent, ordinal: nextOrdinal(store, other.parent) });
+  if ((!keep.parent || keep.parent === other.id) && other.parent && other.parent !== keep.id) set.parent = other.parent;
+  else if (keep.parent === other.id) Object.assign(set, { parent: null, ordinal: null });
   return set;
 }
 
@@ -77,9 +76,8 @@ function mergedBindings(keep: State<Task>, other: State<Task>): Binding[] {
 
 /** Points the other task's children, and links to it from third tasks, at the kept one. */
 function* redirections(store: Store, keep: string, other: string): Generator<Draft> {
-  let ordinal = nextOrdinal(store, keep);
   for (const { id } of childrenOf(store, other)) {
-    const set = { parent: keep, ordinal: ordinal++ };
+    const set = { parent: keep };
     if (id !== keep) yield { type: "linked", taskId: id, from: "parent", to: keep, change: { set } };
   }
   const fields = ["fromTask", "linkType"];
@@ -106,7 +104,7 @@ export function mergeDrafts(store: Store, keepId: string, otherId: string, momen
       );
   }
   refuseCycles(store, keepId, otherId);
-  const fields = mergedFields(store, keep, other);
+  const fields = mergedFields(keep, other);
   assertGateKept({ ...keep, ...fields } as Task, other);
   const aboutPair = (key: string) => [APART_MARK, MAYBE_SAME_MARK].map((kind) => ({ kind, key }));
   const absorbed: Draft = {

@@ -1,7 +1,6 @@
 import { compact } from "../../core/collections.ts";
 import { randomId } from "../../core/ids.ts";
 import { assertEditable, checkedCriteria } from "../../core/rules.ts";
-import { nextOrdinal } from "../../core/store/task-queries.ts";
 import type { Patch, Task } from "../../core/task.ts";
 import type { Transaction, Workspace } from "../workspace/workspace.ts";
 import { type FieldInput, patchOf } from "./fields.ts";
@@ -23,7 +22,6 @@ export function recordNewTask({ store, record }: Transaction, fields: Patch<Task
   if (parent) assertEditable(parent);
   const inherited = parent && {
     parent: parent.id,
-    ordinal: nextOrdinal(store, parent.id),
     workstream: parent.workstream,
     client: parent.client,
     workspace: parent.workspace,

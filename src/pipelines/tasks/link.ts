@@ -3,7 +3,7 @@ import { describeCycle, pathBetween } from "../../core/graph.ts";
 import type { LinkType } from "../../core/item.ts";
 import { assertEditable } from "../../core/rules.ts";
 import type { Store } from "../../core/store/store.ts";
-import { childrenOf, linkedTasks, nextOrdinal } from "../../core/store/task-queries.ts";
+import { childrenOf, linkedTasks } from "../../core/store/task-queries.ts";
 import type { Link, Task } from "../../core/task.ts";
 import type { Transaction, Workspace } from "../workspace/workspace.ts";
 import { assertWithinParent } from "./folder.ts";
@@ -51,7 +51,7 @@ export function addLink(transaction: Transaction, from: Task, type: LinkType, to
   } else if (type === "parent_child") {
     if (to.parent === from.id) return;
     refuseCycle(from.id, to.id, (id) => waitsFor(store, id));
-    const set = { parent: from.id, ordinal: nextOrdinal(store, from.id) };
+    const set = { parent: from.id };
     record({ type: "linked", taskId: to.id, from: "parent", to: from.id, change: { set } });
   } else if (!linkedTasks(store, from.id, type).includes(to.id)) {
     if (type === "related" && linkedTasks(store, to.id, type).includes(from.id)) return;

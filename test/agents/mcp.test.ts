@@ -188,3 +188,28 @@ test("one scenario gives the same store through the command line, the library an
   expect(stores[1]).toEqual(stores[0]);
   expect(stores[2]).toEqual(stores[0]);
 });
+
+test("drift and history come in pages, and history stops counting", async () => {
+  const root = makeWorkspace();
+  const rows = (count, status) =>
+    Array.from({ length: count }, (_, n) => ({ id: `${status}-${n}`, title: `Order ${status} ${n}`, status }));
+  makeBoard(root, { tasks: [...rows(30, "backlog"), ...rows(1000, "done")] });
+  const spine = await spineAt(root);
+  await spine("import");
+  const { tasks } = await spine("list");
+  for (const { id } of tasks) await spine("done", { id, evidence: "3/3 passed" });
+  const { call } = await mcpAt(root);
+  const first = await call("drift", { kind: ["stale-open"] });
+  const second = await call("drift", { kind: ["stale-open"], offset: first.nextOffset });
+  expect([first.drift, first.nextOffset, second.nextOffset]).toEqual([30, 25, null]);
+  expect([...first.findings, ...second.findings].map(({ task }) => task).sort()).toEqual(
+    tasks.map(({ id }) => id).sort(),
+  );
+
+  expect(await call("history", { limit: 2 })).toMatchObject({ tasks: { length: 2 }, total: 1000, orMore: true });
+  expect(await call("history", { offset: 1025 })).toEqual({
+    tasks: expect.objectContaining({ length: 5 }),
+    total: 1030,
+  });
+  expect((await spine("history")).total).toBe(1030);
+});

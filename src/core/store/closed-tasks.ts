@@ -13,6 +13,8 @@ export interface ClosedFilter {
   to?: string | undefined;
 }
 
+type Query = [sql: string, parameters: unknown[]];
+
 // The search looks in `body`, so all that a task left behind goes by that name here.
 const SEARCHED = `(SELECT seq, id, title, status, parent, ordinal, workspace, workstream, client, completed_at,
   concat_ws(' ', body, result, plan_summary, evidence, reason,
@@ -25,7 +27,7 @@ export function inWorkspace({ folder, name }: { folder: string; name: string }):
   return [sql, [`${folder}/`, name, name]];
 }
 
-function matching({ statuses, text, workspace, from, to }: ClosedFilter): [sql: string, parameters: unknown[]] {
+function matching({ statuses, text, workspace, from, to }: ClosedFilter): Query {
   const [where, parameters] = whereOf({
     statuses: statuses?.length ? statuses : CLOSED_STATUSES,
     text,
@@ -48,46 +50,44 @@ function matching({ statuses, text, workspace, from, to }: ClosedFilter): [sql: 
 export interface ClosedPage {
   tasks: Task[];
   total: number;
+  orMore?: true;
 }
 
-function pageOf(
-  store: Store,
-  sql: string,
-  parameters: unknown[],
-  order: string,
-  limit: number,
-  offset = 0,
-): ClosedPage {
+interface Rows {
+  limit: number;
+  offset?: number;
+  /** How far past the offset to count. */
+  countsUpTo?: number;
+}
+
+function pageOf(store: Store, [sql, parameters]: Query, order: string, page: Rows): ClosedPage {
+  const { limit, offset = 0, countsUpTo = Infinity } = page;
   const ids = store
     .prepare(`SELECT seq ${sql} ORDER BY ${order} LIMIT ? OFFSET ?`)
     .pluck()
     .all(parameters, limit, offset) as number[];
-  const isWhole = offset === 0 && ids.length < limit;
-  return {
-    tasks: ids.flatMap((seq) => [...store.select<Task>(TASKS, "WHERE seq = ?", [seq])]),
-    total: isWhole ? ids.length : (store.prepare(`SELECT count(*) ${sql}`).pluck().get(parameters) as number),
-  };
+  const tasks = ids.flatMap((seq) => [...store.select<Task>(TASKS, "WHERE seq = ?", [seq])]);
+  if (offset === 0 && ids.length < limit) return { tasks, total: ids.length };
+  const upTo = offset + countsUpTo;
+  const count = store.prepare(`SELECT count(*) FROM (SELECT 1 ${sql} LIMIT ?)`).pluck();
+  const total = count.get(parameters, upTo === Infinity ? -1 : upTo) as number;
+  return total < upTo ? { tasks, total } : { tasks, total, orMore: true };
 }
 
 /** Matching tasks whose parent does not match, the latest first. */
-export function closedRoots(store: Store, filter: ClosedFilter, limit: number, offset: number): ClosedPage {
+export function closedRoots(store: Store, filter: ClosedFilter, page: Rows): ClosedPage {
   const [sql, parameters] = matching(filter);
-  const roots = `FROM (SELECT seq, completed_at, parent AS above ${sql})
+  // Every closed task has a date, and saying so lets SQLite use the index of them.
+  const roots = `FROM (SELECT seq, completed_at, parent AS above ${sql} AND completed_at IS NOT NULL)
     WHERE above IS NULL OR NOT EXISTS (SELECT 1 ${sql} AND id = above)`;
-  return pageOf(store, roots, [...parameters, ...parameters], "completed_at DESC, seq DESC", limit, offset);
+  return pageOf(store, [roots, [...parameters, ...parameters]], "completed_at DESC, seq DESC", page);
 }
 
 /** A task's matching children, in their order. With no filter, its open ones too: they follow finished work up. */
-export function closedChildren(
-  store: Store,
-  parent: string,
-  filter: ClosedFilter,
-  limit: number,
-  offset = 0,
-): ClosedPage {
+export function closedChildren(store: Store, parent: string, filter: ClosedFilter, page: Rows): ClosedPage {
   const isFiltered = filter.statuses?.length || filter.text || filter.from || filter.to;
   const [sql, parameters] = matching(
     isFiltered ? filter : { ...filter, statuses: [...OPEN_STATUSES, ...CLOSED_STATUSES] },
   );
-  return pageOf(store, `${sql} AND parent = ?`, [...parameters, parent], "ordinal, seq", limit, offset);
+  return pageOf(store, [`${sql} AND parent = ?`, [...parameters, parent]], "ordinal, seq", page);
 }

@@ -58,6 +58,8 @@ const FIRST_SCHEMA = `
   CREATE INDEX tasks_by_rare_status ON tasks (status) WHERE ${RARE_STATUS};
   CREATE INDEX mentioned_tasks ON tasks (seq) WHERE last_mentioned IS NOT NULL;
   CREATE INDEX settled_tasks ON tasks (coalesce(decided_at, completed_at)) WHERE status = 'done' OR decided_at IS NOT NULL;
+  CREATE INDEX closed_tasks ON tasks (completed_at) WHERE completed_at IS NOT NULL;
+  CREATE INDEX own_open_tasks ON tasks (seq) WHERE origin = 'store' AND parent IS NULL AND completed_at IS NULL;
   CREATE INDEX tasks_by_session ON tasks (session_id) WHERE session_id IS NOT NULL;
 
   CREATE TABLE task_links (

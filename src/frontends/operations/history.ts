@@ -15,7 +15,7 @@ export const HISTORY = [
       since: { type: "string", about: "First day, YYYY-MM-DD" },
       until: { type: "string", about: "Last day, YYYY-MM-DD", callers: PEOPLE },
       parent: { type: "string", about: "Only the sub-tasks of this task", callers: PEOPLE },
-      limit: { ...PAGE.limit, about: "At most this many top-level entries (default 20)", callers: PEOPLE },
+      limit: { ...PAGE.limit, about: "At most this many top-level entries (default 20)" },
       offset: PAGE.offset,
     },
     run: async (workspace, input) =>

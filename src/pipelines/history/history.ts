@@ -38,6 +38,8 @@ export interface History {
   tasks: HistoryEntry[];
   /** How many top-level entries there are, on all pages. */
   total: number;
+  /** Set where counting stopped early. */
+  orMore?: true;
 }
 
 function entryOf(task: Task): HistoryEntry {
@@ -82,20 +84,22 @@ export function filterOf(workspace: Workspace, input: HistoryInput): ClosedFilte
 
 export function searchHistory(workspace: Workspace, input: HistoryInput): History {
   const filter = filterOf(workspace, input);
-  const { limit = PAGE_SIZE, offset = 0 } = input;
+  const page = { limit: input.limit ?? PAGE_SIZE, offset: input.offset, countsUpTo: workspace.countsUpTo };
   return workspace.read((store) => {
     const nested = (task: Task, depth: number): HistoryEntry => {
       const entry = entryOf(task);
       // The closed children of an open task are top-level entries.
       if (isOpen(task.status)) return entry;
-      const { tasks, total } = closedChildren(store, task.id, filter, depth < NESTED_DEPTH ? NESTED_CHILDREN : 0);
+      const { tasks, total } = closedChildren(store, task.id, filter, {
+        limit: depth < NESTED_DEPTH ? NESTED_CHILDREN : 0,
+      });
       entry.children = tasks.map((child) => nested(child, depth + 1));
       if (total > tasks.length) entry.moreChildren = total - tasks.length;
       return entry;
     };
-    const { tasks, total } = input.parent
-      ? closedChildren(store, store.task(input.parent).id, filter, limit, offset)
-      : closedRoots(store, filter, limit, offset);
-    return { tasks: tasks.map((task) => nested(task, 0)), total };
+    const { tasks, ...counted } = input.parent
+      ? closedChildren(store, store.task(input.parent).id, filter, page)
+      : closedRoots(store, filter, page);
+    return { tasks: tasks.map((task) => nested(task, 0)), ...counted };
   });
 }

@@ -46,7 +46,7 @@ test("it keeps all else, is idempotent, and removal gives back the same bytes", 
   const { hooks, statusLine } = jsonOf(root, SETTINGS);
   expect([hooks.PostToolUse[0], statusLine]).toEqual([own, settings.statusLine]);
   expect(hooks.PreToolUse).toMatchObject([
-    { matcher: "Edit|Write|MultiEdit|NotebookEdit|Bash", hooks: [{ command: expect.stringMatching(/ flow guard$/) }] },
+    { matcher: "Edit|Write|MultiEdit|NotebookEdit|Bash|PowerShell", hooks: [{ command: expect.stringMatching(/ flow guard$/) }] },
   ]);
   expect(setup(root, "--apply").edits).toEqual([]);
   setup(root, "--remove", "--apply");
@@ -124,4 +124,19 @@ test.for(Object.keys(COMPLETERS))("%s completes commands, flags and choices", (s
   const env = { ...process.env, HOME: root, POWERSHELL_TELEMETRY_OPTOUT: "1", POWERSHELL_UPDATECHECK: "Off" };
   const { stdout, stderr } = spawnSync(shell, ["./try.ps1"], { cwd: root, env, encoding: "utf8" });
   expect([stdout.trimEnd().split("\n"), stderr]).toEqual([EXPECTED, ""]);
+});
+
+test("removal reaches the personal settings too, and leaves no empty file", () => {
+  const root = makeWorkspace();
+  setup(root, "--apply");
+  setup(root, "--apply", "--local", "--guard");
+  setup(root, "--remove", "--apply");
+  expect([readdirSync(join(root, ".claude")), existsSync(join(root, ".mcp.json"))]).toEqual([[], false]);
+});
+
+test("run from a client's folder, it says that it sets up the root", () => {
+  const root = makeWorkspace({ "CLAUDE.md": "", "clients/acme/CLAUDE.md": "" });
+  const client = join(root, "clients/acme");
+  expect(setup(client).notes).toContainEqual(expect.stringContaining("--project ."));
+  expect(setup(client, "--project", ".").edits[0].file).toBe(`clients/acme/${SETTINGS}`);
 });

@@ -6,7 +6,10 @@ export function setupText({ applied, edits, notes }: SetupReport, terminal: Term
     return paragraphs(notes, [remove ? "These settings hold nothing of Spine's." : "Claude Code is set up already."]);
   }
   const files = edits.map(({ file }) => file).join(" and ");
-  if (applied) return paragraphs(notes, [`Wrote ${files}. Restart Claude Code to take it up.`]);
+  if (applied)
+    return paragraphs(notes, [
+      `${remove ? "Took Spine out of" : "Wrote"} ${files}. Restart Claude Code to take it up.`,
+    ]);
   const painted = (line: string): string =>
     /^[+-]/.test(line) ? terminal.paint(line.startsWith("+") ? "green" : "red", line) : line;
   const diffs = edits.map(({ diff }) => diff.trimEnd().split(/\r?\n/).map(painted));

@@ -1,4 +1,4 @@
-import { existsSync, mkdirSync, realpathSync, statSync } from "node:fs";
+import { existsSync, lstatSync, mkdirSync, realpathSync, rmSync, statSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
 import { createPatch } from "diff";
 import { isObject, type JsonObject, textIn } from "../../adapters/json-file.ts";
@@ -6,10 +6,10 @@ import { sameData } from "../../core/collections.ts";
 import { jsonIn } from "../sessions/claude-ids.ts";
 import { requireFolder } from "../tasks/folder.ts";
 import { replaceFile } from "../workspace/replace-file.ts";
-import type { Workspace } from "../workspace/workspace.ts";
+import { isInside, type Workspace } from "../workspace/workspace.ts";
 import { JsonDocument } from "./json-document.ts";
 import { type Launcher, launcherOf, OWN_LINE } from "./launcher.ts";
-import { EDIT_TOOLS, TASK_TOOLS } from "./tools.ts";
+import { EDIT_TOOLS, SHELL_TOOLS, TASK_TOOLS } from "./tools.ts";
 
 const SERVER = "spine";
 const HOOK_TIMEOUT_SECONDS = 10;
@@ -40,7 +40,7 @@ function wantedHooks({ line }: Launcher, guard: boolean): Record<string, JsonObj
   });
   return {
     SessionStart: group("hook"),
-    PreToolUse: guard ? group("flow guard", [...EDIT_TOOLS, "Bash"]) : undefined,
+    PreToolUse: guard ? group("flow guard", [...EDIT_TOOLS, ...SHELL_TOOLS]) : undefined,
     // TaskCreated and TaskCompleted come before another hook's veto, so only this event says what really happened.
     PostToolUse: group("hook", [...TASK_TOOLS, ...EDIT_TOOLS]),
     SessionEnd: group("hook"),
@@ -107,11 +107,13 @@ function editServer(document: JsonDocument, { command, args }: Launcher, remove?
   return notes;
 }
 
+/** A file that held nothing but Spine's entries goes with them. */
 function save(path: string, text: string): void {
   mkdirSync(dirname(path), { recursive: true });
   // Settings are often a link into someone's dotfiles, which must stay a link.
-  if (existsSync(path)) replaceFile(realpathSync(path), text, statSync(path).mode & 0o777);
-  else replaceFile(path, text, 0o644);
+  if (!existsSync(path)) replaceFile(path, text, 0o644);
+  else if (text.trim() === "{}" && lstatSync(path).isFile()) rmSync(path);
+  else replaceFile(realpathSync(path), text, statSync(path).mode & 0o777);
 }
 
 /** Plans the edits that connect Claude Code to the store, or disconnect it, and with `apply` makes them. */
@@ -123,16 +125,17 @@ export function setUpClaude(workspace: Workspace, input: SetupInput, script: str
     string,
   ];
   const launcher = launcherOf(realpathSync(script), workspace.env.PATH ?? "");
-  const settings = new JsonDocument(local ? personal : shared);
+  // Claude Code runs the hooks of both files, so a removal from one alone could leave them on.
+  const settings = (local ? [personal] : remove ? [shared, personal] : [shared]).map((path) => new JsonDocument(path));
   const servers = new JsonDocument(join(project, ".mcp.json"));
 
-  editHooks(settings, launcher, input);
+  for (const document of settings) editHooks(document, launcher, input);
   const otherSettings = [local ? shared : personal, join(workspace.claudeHome, "settings.json")];
   const notes = [
-    ...editStatusLine(settings, otherSettings, launcher, remove),
+    ...settings.flatMap((document) => editStatusLine(document, otherSettings, launcher, remove)),
     ...editServer(servers, launcher, remove),
   ];
-  const changes = [settings, servers].flatMap((document) => {
+  const changes = [...settings, servers].flatMap((document) => {
     const change = document.change();
     return change ? [{ ...change, path: document.path, file: workspace.shown(document.path) }] : [];
   });
@@ -141,6 +144,8 @@ export function setUpClaude(workspace: Workspace, input: SetupInput, script: str
       "These commands name Spine's place on this machine. Run setup again if it moves, and on each other machine.",
     );
   }
+  if (!input.project && workspace.cwd !== project && isInside(project, workspace.cwd))
+    notes.push(`This is for Claude Code started in ${project}. If you start it in this folder, add \`--project .\`.`);
   if (apply) {
     // Hooks record only where this folder is.
     if (!remove) workspace.dataFolder();

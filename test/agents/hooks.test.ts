@@ -169,7 +169,7 @@ test.each([
     {},
     '{"hook_event_name":"PostToolUse","session_id":"a","tool_name":"Edit","tool_input":{"file_path":"a\\u0000"}}',
   ],
-  ["a bad config", { ".spine/config.json": "{" }, START],
+  ["a bad config", { ".spine/config.json": '{"store":' }, START],
   ["a corrupt store", { ".spine/tasks.db": "not a database".repeat(100) }, START],
   ["an unknown flag", {}, "{}", ["--nope", "extra"]],
   ["a flag with no value", {}, "{}", ["--root"]],

@@ -201,3 +201,41 @@ test("from a worktree, the base is moved where it is checked out, but never over
   expect([read(app.root), app.git("status", "-s"), app.git("branch")]).toEqual(["two\n", "", "* main"]);
   expect((await app.run("get")).artifacts[1].value).toBe("src/app.js");
 });
+
+test("a task does not take another's branch as its base, unless it is a sub-task or is told to", async () => {
+  const app = await project();
+  await app.reach("completion");
+  const { branch } = await app.run("flow finish", { how: "keep", apply: true });
+  const baseOf = async (fields, more) => {
+    app.git("switch", "-q", branch);
+    const { id } = await app.spine("create", { title: "Next", dod: ["It works"], ...fields });
+    await app.run("flow start", { id });
+    await app.advance("A plan", { id, ...more });
+    return (await app.run("flow finish", { id, how: "discard" })).base;
+  };
+  expect(await refusal(baseOf())).toMatch(`is the branch of ${app.id}`);
+  expect([await baseOf({ parent: app.id }), await baseOf({}, { base: branch })]).toEqual([branch, branch]);
+});
+
+test("the preview of a push counts the base's own unpushed commits", async () => {
+  const app = await project();
+  app.git("commit", "--allow-empty", "-m", "Not meant for others yet");
+  await app.reach("completion");
+  const { actions } = await app.run("flow finish", { how: "merge", push: true });
+  expect(actions.find(({ action }) => action === "push-base").does).toContain("1 earlier commit");
+});
+
+test("an unresolved merge does not go to review", async () => {
+  const app = await project();
+  await app.reach("implementation");
+  for (const [text, next] of [
+    ["mine\n", "main"],
+    ["theirs\n", "-"],
+  ]) {
+    app.edit({ "src/app.js": text });
+    app.git("commit", "-qam", text);
+    app.git("switch", "-q", next);
+  }
+  expect(() => app.git("merge", "--no-commit", "main")).toThrow();
+  expect(await refusal(app.advance())).toBe("merge-conflict: A merge is unresolved in src/app.js.");
+});

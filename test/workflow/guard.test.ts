@@ -1,10 +1,12 @@
+import { execFile } from "node:child_process";
 import { existsSync } from "node:fs";
 import { join } from "node:path";
+import { promisify } from "node:util";
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { effectsOf } from "../../src/core/workflow/shell.ts";
 import { guardRefusal } from "../../src/pipelines/workflow/guard.ts";
-import { cli } from "../support/spine.ts";
+import { BIN, cli, isolatedEnv } from "../support/spine.ts";
 import { makeWorkspace } from "../support/workspace.ts";
 import { project } from "./project.ts";
 
@@ -50,8 +52,33 @@ test("it denies in Claude Code's format, and says how to go on", async () => {
   ]);
   const fromOutside = { input: JSON.stringify(editOf(app, "src/app.js")), env: { CLAUDE_PROJECT_DIR: app.root } };
   expect(cli(app.outside, ["flow", "guard"], fromOutside).stdout).toBe(stdout);
-  for (const input of ["", "{", "null", "[]", '{"tool_name":"Edit","tool_input":{"file_path":7}}'])
+  for (const input of ["", "null", "[]", '{"tool_name":"Edit","tool_input":{"file_path":7}}'])
     expect(app.cli(["flow", "guard"], { input })).toMatchObject({ status: 0, stdout: "", stderr: "" });
+  expect(app.cli(["flow", "guard"], { input: "{" })).toMatchObject({ status: 0, stdout: "" });
+});
+
+test("a broken config stops neither the guard nor the hooks, unless it may name another store", async () => {
+  const app = await project();
+  await app.reach("documentation");
+  const guard = () => app.cli(["flow", "guard"], { input: JSON.stringify(editOf(app, "src/app.js")) });
+  for (const config of ["{oops", "null", '{"typo":1,"workflow":{"docs":"docs"}}']) {
+    app.edit({ ".spine/config.json": config });
+    expect(guard()).toMatchObject({ status: 0, stdout: expect.stringContaining('"deny"') });
+    const input = JSON.stringify({ hook_event_name: "SessionStart", session_id: "a" });
+    expect(app.cli(["hook"], { input }).stdout).toContain("Task Spine");
+  }
+  app.edit({ ".spine/config.json": '{"store": "other.db",' });
+  expect(guard()).toMatchObject({ status: 0, stdout: "", stderr: expect.stringContaining("config.json") });
+  app.edit({ ".spine/config.json": '{"workflow":{"docs":["src"]}}' });
+  expect(guard()).toMatchObject({ status: 0, stdout: "", stderr: "" });
+});
+
+test("it answers although its input is never closed", async () => {
+  const app = await project();
+  await app.reach("investigation");
+  const running = promisify(execFile)(process.execPath, [BIN, "flow", "guard"], { env: isolatedEnv(app.root) });
+  running.child.stdin.write(JSON.stringify(editOf(app, "src/app.js")));
+  expect((await running).stdout).toContain('"deny"');
 });
 
 test("with no store it allows, and creates none", () => {

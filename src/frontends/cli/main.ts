@@ -3,14 +3,15 @@ import { parseArgs } from "node:util";
 const ABOUT =
   "One store for the tasks that your coding agents scatter. Start with `spine import --dry-run` or `spine drift`.";
 
+const HOOKS = ["hook", "statusline", "flow guard"] as const;
 const TEXT = { type: "string" } as const;
 
 /** The hooks run at every step of an agent and must never fail it, so they pass by the command-line parser. */
 async function ranAsHook(args: string[]): Promise<boolean> {
-  if (!args.includes("hook") && !args.includes("statusline")) return false;
+  if (!args.some((arg) => arg === "hook" || arg === "statusline" || arg === "guard")) return false;
   const { values, positionals } = parseArgs({ args, strict: false, options: { root: TEXT, db: TEXT, actor: TEXT } });
-  const [command] = positionals;
-  if ((command !== "hook" && command !== "statusline") || values.help || values.h) return false;
+  const command = HOOKS.find((name) => `${positionals.join(" ")} `.startsWith(`${name} `));
+  if (!command || values.help || values.h) return false;
   const [root, db, actor] = [values.root, values.db, values.actor].map((value) =>
     typeof value === "string" ? value : undefined,
   );

@@ -47,25 +47,46 @@ function answerHook(workspace: Workspace, payload: JsonObject): string {
   return additionalContext && JSON.stringify({ hookSpecificOutput: { hookEventName, additionalContext } });
 }
 
+async function answerGuard(workspace: Workspace, payload: JsonObject): Promise<string> {
+  const reason = (await import("../../pipelines/workflow/guard.ts")).guardRefusal(workspace, payload);
+  const decision = { hookEventName: "PreToolUse", permissionDecision: "deny", permissionDecisionReason: reason };
+  // Silence leaves the decision to Claude Code's own permissions.
+  return reason ? JSON.stringify({ hookSpecificOutput: decision }) : "";
+}
+
+function answerStatusLine(workspace: Workspace, payload: JsonObject, json?: boolean): string {
+  return (json ? JSON.stringify : statusLine)(statusOf(workspace, workerIn(workspace, payload)));
+}
+
+const ANSWERS = { hook: answerHook, statusline: answerStatusLine, "flow guard": answerGuard };
+export type HookCommand = keyof typeof ANSWERS;
+
 export interface HookOptions extends Pick<WorkspaceOptions, "root" | "db" | "actor"> {
   json?: boolean | undefined;
 }
 
-/** Runs `spine hook` or `spine statusline`. Whatever goes wrong is one line on stderr, and the exit status stays 0. */
-export async function runHook(command: "hook" | "statusline", { json, ...options }: HookOptions): Promise<void> {
+async function workspaceFor(command: HookCommand, payload: JsonObject, options: HookOptions): Promise<Workspace> {
+  const open = (cwd?: string) => openWorkspace({ ...options, cwd, waitMs: STORE_WAIT_MS, hurried: true });
+  if (options.root) return open();
+  // The guard judges paths in the worktree that the agent is in, unless it has left the workspace.
+  const here = command === "flow guard" ? await open([textIn(payload.cwd)].find(existsSync)) : undefined;
+  if (here?.hasStore) return here;
+  // The agent's own folder changes with every `cd`, while the project's does not.
+  const folders = [process.env.CLAUDE_PROJECT_DIR, objectIn(payload.workspace).project_dir, payload.cwd].map(textIn);
+  return open(folders.find(existsSync));
+}
+
+/** Answers Claude Code. Whatever goes wrong is one line on stderr, and the exit status stays 0. */
+export async function runHook(command: HookCommand, options: HookOptions): Promise<void> {
   let workspace: Workspace | undefined;
   try {
     const payload = await readPayload();
-    // The agent's own folder changes with every `cd`, while the project's does not.
-    const folders = [process.env.CLAUDE_PROJECT_DIR, objectIn(payload.workspace).project_dir, payload.cwd].map(textIn);
-    const cwd = options.root ? undefined : folders.find(existsSync);
-    workspace = await openWorkspace({ ...options, cwd, waitMs: STORE_WAIT_MS, hurried: true });
-    const status = command === "statusline" && statusOf(workspace, workerIn(workspace, payload));
-    const answer = status ? (json ? JSON.stringify : statusLine)(status) : answerHook(workspace, payload);
-    if (answer || json) write("stdout", `${answer || "{}"}\n`);
+    workspace = await workspaceFor(command, payload, options);
+    const answer = await ANSWERS[command](workspace, payload, options.json);
+    if (answer || options.json) write("stdout", `${answer || "{}"}\n`);
   } catch (error) {
     const refusal = refusalOf(error);
-    if (json) write("stdout", `${JSON.stringify(refusal)}\n`);
+    if (options.json) write("stdout", `${JSON.stringify(refusal)}\n`);
     else warn([`spine ${command}: ${refusal.error.message}`]);
   } finally {
     workspace?.close();

@@ -1,20 +1,7 @@
 import { operation } from "../operation.ts";
+import { hookCommand } from "./hook-command.ts";
 import { PLANS } from "./plans.ts";
 import { SESSIONS } from "./sessions.ts";
-
-/** For help, completions and the reference. The command line runs these before it loads the catalogue. */
-const hookCommand = <const Name extends "hook" | "statusline">(name: Name, about: string) =>
-  operation({
-    name,
-    about,
-    access: name === "hook" ? "write" : "read",
-    callers: ["cli"],
-    input: {},
-    ownsOutput: true,
-    run: async ({ root, storePath }): Promise<void> =>
-      (await import("../hooks/run.ts")).runHook(name, { root, db: storePath }),
-    text: () => "",
-  });
 
 export const AGENTS = [
   ...PLANS,

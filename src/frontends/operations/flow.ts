@@ -1,4 +1,5 @@
 import { EVERYONE, operation, PEOPLE, SCRIPTS } from "../operation.ts";
+import { hookCommand } from "./hook-command.ts";
 import { OUTCOME_FIELDS } from "./outcome-fields.ts";
 import { TASK_ID } from "./shared.ts";
 
@@ -7,6 +8,11 @@ const texts = () => import("../text/workflow.ts");
 /** Only a typed command runs a program or changes a repository. */
 const TYPED = ["cli"] as const;
 const ISSUE = { type: "string", about: "The issue to close at the end: a number or a URL", callers: PEOPLE } as const;
+const BASE = {
+  type: "string",
+  about: "The branch to merge into (default: the one checked out)",
+  callers: PEOPLE,
+} as const;
 
 export const FLOW = [
   operation({
@@ -17,7 +23,7 @@ export const FLOW = [
     input: {
       id: TASK_ID,
       issue: ISSUE,
-      base: { type: "string", about: "The branch to merge into (default: the one checked out)", callers: PEOPLE },
+      base: BASE,
     },
     run: async (workspace, input) => (await steps()).startFlow(workspace, input),
     text: async (receipt, terminal) => (await texts()).stepText(receipt, terminal),
@@ -30,6 +36,7 @@ export const FLOW = [
     input: {
       id: TASK_ID,
       summary: { type: "string", about: "What this step found or did", required: true },
+      base: BASE,
       carryChanges: { type: "boolean", about: "Take uncommitted changes onto the new branch", callers: TYPED },
     },
     run: async (workspace, input, caller) => (await steps()).advanceFlow(workspace, input, caller === "cli"),
@@ -123,14 +130,5 @@ export const FLOW = [
       (await import("../../pipelines/workflow/feedback.ts")).takeFeedback(workspace, input),
     text: async (feedback, terminal) => (await texts()).feedbackText(feedback, terminal),
   }),
-  operation({
-    name: "flow guard",
-    about: "Claude Code's PreToolUse hook: deny what the present step forbids",
-    access: "read",
-    callers: TYPED,
-    input: {},
-    ownsOutput: true,
-    run: async (workspace) => (await import("../hooks/guard.ts")).answerGuard(workspace),
-    text: () => "",
-  }),
+  hookCommand("flow guard", "Claude Code's PreToolUse hook: deny what the present step forbids"),
 ] as const;

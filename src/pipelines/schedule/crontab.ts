@@ -1,5 +1,5 @@
 import { SpineError } from "../../core/errors.ts";
-import { outputOf, runProgram } from "../workflow/programs.ts";
+import { outputOf, runProgram } from "../workspace/programs.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { type Daily, type Scheduler, shellWord } from "./scheduler.ts";
 

@@ -1,6 +1,6 @@
 import { dirname } from "node:path";
 import { SpineError } from "../../core/errors.ts";
-import { type Ended, outputOf, runProgram } from "../workflow/programs.ts";
+import { type Ended, outputOf, runProgram } from "../workspace/programs.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import type { Daily, Scheduler } from "./scheduler.ts";
 

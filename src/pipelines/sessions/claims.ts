@@ -40,7 +40,7 @@ function isOtherWork(a: LiveClaim, b: LiveClaim): boolean {
   return a.sessionId !== b.sessionId || (a.taskId !== b.taskId && a.taskId !== "" && b.taskId !== "");
 }
 
-export function claimRows(store: Store): ClaimRow[] {
+function claimRows(store: Store): ClaimRow[] {
   const rows = liveClaims(store).map((claim) => ({ claim, collidesWith: [] as LiveClaim[] }));
   const byPath = groupBy(rows, ({ claim }) => claim.path);
   for (const { claim, collidesWith } of rows) {

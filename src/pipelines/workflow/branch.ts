@@ -1,9 +1,11 @@
 import { SpineError } from "../../core/errors.ts";
+import { ancestorsOf } from "../../core/store/plan-queries.ts";
+import type { Store } from "../../core/store/store.ts";
+import { taskOnBranch } from "../../core/store/workflow-tasks.ts";
 import type { Task } from "../../core/task.ts";
 import { branchNameOf } from "../../core/workflow/branch-name.ts";
 import type { Branch } from "../../core/workflow/flow.ts";
 import type { Workspace } from "../workspace/workspace.ts";
-import { outputOf, runGit } from "./programs.ts";
 import { listed, Repository } from "./repository.ts";
 import type { Tree } from "./tree.ts";
 
@@ -16,12 +18,21 @@ export function repositoryOf(workspace: Workspace, task: Task, tree: Tree): Repo
   );
 }
 
+/** Work that is merged into another task's branch would never reach the real base, unless it is part of that task. */
+export function assertOwnBase(store: Store, task: Task, base: string): void {
+  const owner = taskOnBranch(store, base);
+  if (!owner || [task, ...ancestorsOf(store, task)].some(({ id }) => id === owner.id)) return;
+  throw new SpineError(
+    "wrong-branch",
+    `${base} is checked out, and is the branch of ${owner.id}. The work of ${task.id} would be merged into it.`,
+    `Run \`git switch ${owner.flow?.branch?.base}\` first. To build on that work, run \`spine flow advance\` with --base ${base}.`,
+  );
+}
+
 /** The branch for work that begins now, which starts from a clean tree so that its commit holds nothing else. */
-export function plannedBranch(repository: Repository, task: Task, carryChanges: boolean): Branch {
-  const [head, current] = [repository.commitOf("HEAD"), repository.currentBranch()];
+export function plannedBranch(repository: Repository, task: Task, base: string, carryChanges: boolean): Branch {
+  const head = repository.commitOf("HEAD");
   if (!head) throw new SpineError("no-commit", "The repository has no commit to branch from.", "Make a first commit.");
-  const base = task.flow?.base ?? current;
-  if (!base) throw new SpineError("detached", "No branch is checked out.", "Switch to the branch to merge into.");
   const changed = carryChanges ? [] : repository.uncommitted();
   if (changed.length > 0) {
     throw new SpineError(
@@ -47,13 +58,11 @@ export function assertOnBranch(repository: Repository, { id }: Task, { name, mad
 }
 
 /** Makes the branch if it is only planned. Uncommitted work comes along. */
-export function madeBranch(workspace: Workspace, repository: Repository, task: Task, branch: Branch): Branch {
+export function madeBranch(repository: Repository, task: Task, branch: Branch): Branch {
   assertOnBranch(repository, task, branch);
   if (branch.madeAt) return branch;
-  if (repository.currentBranch() !== branch.name) {
-    const made = runGit(["switch", "--no-track", "-c", branch.name], { cwd: repository.top, env: workspace.env });
-    outputOf(made, "git-failed", `make the branch ${branch.name}`, "Put that right, then run this again.");
-  }
+  if (repository.currentBranch() !== branch.name)
+    repository.run(`make the branch ${branch.name}`, ["switch", "--no-track", "-c", branch.name]);
   return { ...branch, madeAt: repository.requireTip(branch.name) };
 }
 
@@ -66,7 +75,7 @@ export function onItsBranch(workspace: Workspace, task: Task, tree: Tree, mayCha
     assertOnBranch(repository, task, planned);
     return task;
   }
-  const branch = madeBranch(workspace, repository, task, planned);
+  const branch = madeBranch(repository, task, planned);
   return workspace.writeTask(task.id, (now, { store, record }) => {
     record({ type: "branched", taskId: now.id, note: branch.name, change: { set: { flow: { ...now.flow, branch } } } });
     return store.task(now.id);

@@ -8,7 +8,7 @@ import type { OutcomeInput } from "../tasks/outcome.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { assertOnBranch, forkPoint, repositoryOf } from "./branch.ts";
 import { checkedIssue, FORGES, type Forge } from "./forge.ts";
-import { listed, type Repository } from "./repository.ts";
+import type { Repository } from "./repository.ts";
 import { codeDigest, type Tree } from "./tree.ts";
 
 export interface FinishInput extends Pick<OutcomeInput, "cost" | "ran"> {
@@ -52,9 +52,7 @@ function requireBranch(task: Task, how: FinishInput["how"]): Branch {
 }
 
 function assertReady(workspace: Workspace, task: Task, tree: Tree, repository: Repository): void {
-  const conflicted = repository.conflicted();
-  if (conflicted.length > 0)
-    throw new SpineError("merge-conflict", `A merge is unresolved in ${listed(conflicted)}.`, "Resolve or abort it.");
+  repository.assertResolved();
   const refusal = completionRefusal(task, { tree: codeDigest(workspace, tree), finished: true });
   if (refusal) throw refusal;
 }
@@ -99,11 +97,19 @@ export function planFinish(workspace: Workspace, task: Task, tree: Tree, input: 
 
   const [merges, discards] = [how === "merge", how === "discard"];
   const changes = plural(uncommitted.length, "changed file");
+  const unpushed =
+    merges && push
+      ? Number(repository.ask("rev-list", "--count", `refs/remotes/${remote}/${base}..refs/heads/${base}`))
+      : 0;
   const steps: [Action, unknown, string][] = [
     ["commit", !discards, uncommitted.length > 0 ? `Commit ${changes} on ${name}` : `Take ${name} as it is committed`],
     ["set-aside", discards && uncommitted.length > 0, `Set aside ${changes}, in a commit that no branch keeps`],
     ["squash", merges, `Squash ${name} into one commit on top of ${base}`],
-    ["push-base", merges && push, `Push that commit to ${base} on ${remote}`],
+    [
+      "push-base",
+      merges && push,
+      `Push that commit to ${base} on ${remote}${unpushed > 0 ? `, with ${plural(unpushed, "earlier commit")} not yet there` : ""}`,
+    ],
     ["advance-base", merges, `Move ${base} to it`],
     ["push-branch", pushes && !merges, `Push ${name} to ${remote}`],
     ["open-request", how === "pr", `Open a ${forge.noun} into ${base} with ${forge.program}, unless one is open`],

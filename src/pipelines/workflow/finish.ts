@@ -42,7 +42,7 @@ class Finish implements Record<Action, () => void> {
     this.tree = tree;
     this.plan = plan;
     this.input = input;
-    this.handover = new Handover(workspace, plan.repository, plan.branch);
+    this.handover = new Handover(plan.repository, plan.branch);
     const written = input.message === undefined ? [task.title, task.planSummary] : [nonBlank(input.message, "message")];
     this.message = `${[...written, `Task: ${task.id}`].filter(Boolean).join("\n\n")}\n`;
     this.commitMade = this.finishing.merged && this.finishing.squash?.commit;

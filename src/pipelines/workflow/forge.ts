@@ -1,6 +1,6 @@
 import { SpineError } from "../../core/errors.ts";
 import { oneLine } from "../../core/text.ts";
-import { outputOf, type Place, runProgram } from "./programs.ts";
+import { outputOf, type Place, runProgram } from "../workspace/programs.ts";
 
 export interface Request {
   head: string;

@@ -7,13 +7,12 @@ import { isDocumentation } from "../../core/workflow/docs.ts";
 import { selfReviewRefusal } from "../../core/workflow/gates.ts";
 import { effectsOf, type ShellEffect } from "../../core/workflow/shell.ts";
 import { closingCommand, type Step, stepOf } from "../../core/workflow/steps.ts";
+import { EDIT_TOOLS, SHELL_TOOLS } from "../setup/tools.ts";
 import { folderInRoot } from "../tasks/folder.ts";
 import { readGit } from "../workspace/git.ts";
 import { isInside, type Workspace } from "../workspace/workspace.ts";
 import { pathIn } from "./tree.ts";
 
-const EDITING_TOOLS = new Set(["Edit", "Write", "MultiEdit", "NotebookEdit"]);
-const SHELL_TOOLS = new Set(["Bash", "PowerShell"]);
 const MAX_COMMAND_LENGTH = 200_000;
 
 /** A path with its links resolved, as far as it exists. */
@@ -104,8 +103,9 @@ export function guardRefusal(workspace: Workspace, call: Record<string, unknown>
   const input = (call.tool_input ?? {}) as Record<string, unknown>;
   const [tool, path, command] = [String(call.tool_name), input.file_path ?? input.notebook_path, input.command];
   let effects: ShellEffect[] = [];
-  if (EDITING_TOOLS.has(tool) && typeof path === "string") effects = [{ does: "write", path, via: [] }];
-  if (SHELL_TOOLS.has(tool) && typeof command === "string") effects = effectsOf(command.slice(0, MAX_COMMAND_LENGTH));
+  if (EDIT_TOOLS.includes(tool) && typeof path === "string") effects = [{ does: "write", path, via: [] }];
+  if (SHELL_TOOLS.includes(tool) && typeof command === "string")
+    effects = effectsOf(command.slice(0, MAX_COMMAND_LENGTH));
   if (effects.length === 0 || !workspace.hasStore) return undefined;
   const active = workspace.read(activeInWorkflow);
   const cwd = typeof call.cwd === "string" ? call.cwd : workspace.cwd;

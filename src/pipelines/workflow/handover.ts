@@ -1,31 +1,28 @@
 import { SpineError } from "../../core/errors.ts";
 import type { Branch } from "../../core/workflow/flow.ts";
-import type { Workspace } from "../workspace/workspace.ts";
-import { outputOf, runGit } from "./programs.ts";
+import { outputOf } from "../workspace/programs.ts";
 import { listed, type Repository } from "./repository.ts";
-
-const TRY_AGAIN = "Nothing is lost. Put that right and run this again: it goes on from here.";
 
 /** The changes that finishing makes to a repository. None is forced, and each is safe to repeat. */
 export class Handover {
   private readonly repository: Repository;
   private readonly branch: Branch;
-  private readonly env: Workspace["env"];
 
-  constructor({ env }: Workspace, repository: Repository, branch: Branch) {
+  constructor(repository: Repository, branch: Branch) {
     this.repository = repository;
     this.branch = branch;
-    this.env = env;
   }
 
   commit(message: string, options: string[] = []): void {
     const { repository } = this;
     if (repository.uncommitted().length === 0 && !repository.commitOf("MERGE_HEAD")) return;
-    this.git("stage the work", ["add", "--all"]);
+    this.repository.run("stage the work", ["add", "--all"]);
     // Spine's own files are taken out afterwards, since `add` refuses to exclude a path that is ignored.
     if (repository.own.length > 0)
-      this.git("stage the work", ["--literal-pathspecs", "reset", "-q", "--", ...repository.own]);
-    this.git("commit the work", ["commit", "--file=-", "--cleanup=whitespace", ...options], message);
+      this.repository.run("stage the work", ["--literal-pathspecs", "reset", "-q", "--", ...repository.own]);
+    this.repository.run("commit the work", ["commit", "--file=-", "--cleanup=whitespace", ...options], {
+      input: message,
+    });
   }
 
   /** One commit on top of the base with all of the branch's work. No file and no branch changes. */
@@ -35,12 +32,14 @@ export class Handover {
     if (repository.contains(base, tip)) return tip;
     const tree = repository.contains(tip, base) ? `${tip}^{tree}` : this.mergedTree(base, tip, resolveHint);
     const signing = repository.ask("config", "--type=bool", "commit.gpgSign") === "true" ? ["-S"] : [];
-    return this.git("make the squashed commit", ["commit-tree", ...signing, "-p", base, tree], message);
+    return this.repository.run("make the squashed commit", ["commit-tree", ...signing, "-p", base, tree], {
+      input: message,
+    });
   }
 
   private mergedTree(base: string, tip: string, hint: string): string {
     const args = ["merge-tree", "--write-tree", "--name-only", "--no-messages", "-z", base, tip];
-    const merge = runGit(args, { cwd: this.repository.top, env: this.env });
+    const merge = this.repository.attempt(args);
     const [tree = "", ...conflicts] = merge.stdout.split("\0").filter(Boolean);
     if (!merge.failure) return tree;
     const { name, base: target } = this.branch;
@@ -52,7 +51,7 @@ export class Handover {
   }
 
   push(remote: string, refspec: string, options: string[], hint: string): void {
-    const pushed = runGit(["push", ...options, "--", remote, refspec], { cwd: this.repository.top, env: this.env });
+    const pushed = this.repository.attempt(["push", ...options, "--", remote, refspec]);
     outputOf(pushed, "push-rejected", `push to ${remote}`, `The work is committed on ${this.branch.name}. ${hint}`);
   }
 
@@ -63,8 +62,16 @@ export class Handover {
     if (this.repository.contains(tip, commit)) return;
     const worktree = this.repository.worktreeOf(base);
     const attempt = `move ${base} to the squashed commit`;
-    if (worktree) this.git(attempt, ["-C", worktree, "merge", "--ff-only", "--no-autostash", commit]);
-    else this.git(attempt, ["update-ref", "-m", "spine: squash-merge", `refs/heads/${base}`, commit, `${commit}^`]);
+    if (worktree) this.repository.run(attempt, ["-C", worktree, "merge", "--ff-only", "--no-autostash", commit]);
+    else
+      this.repository.run(attempt, [
+        "update-ref",
+        "-m",
+        "spine: squash-merge",
+        `refs/heads/${base}`,
+        commit,
+        `${commit}^`,
+      ]);
   }
 
   /** Leaves the branch for its base, and deletes it if it is still at `tip`. */
@@ -72,13 +79,8 @@ export class Handover {
     const { name, base } = this.branch;
     if (this.repository.currentBranch() === name) {
       const target = this.repository.worktreeOf(base) ? ["--detach", `refs/heads/${base}`] : ["--", base];
-      this.git(`switch to ${base}`, ["switch", ...target]);
+      this.repository.run(`switch to ${base}`, ["switch", ...target]);
     }
-    if (this.repository.tipOf(name) === tip) this.git(`delete ${name}`, ["branch", "-D", "--", name]);
-  }
-
-  private git(attempt: string, args: string[], input?: string): string {
-    const ended = runGit(args, { cwd: this.repository.top, env: this.env, input });
-    return outputOf(ended, "git-failed", attempt, TRY_AGAIN);
+    if (this.repository.tipOf(name) === tip) this.repository.run(`delete ${name}`, ["branch", "-D", "--", name]);
   }
 }

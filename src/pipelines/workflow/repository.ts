@@ -1,26 +1,46 @@
+import { dirname } from "node:path";
 import { SpineError } from "../../core/errors.ts";
 import { readGit } from "../workspace/git.ts";
+import { type Ended, outputOf, type Place, runProgram } from "../workspace/programs.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { entriesOf, ownPaths, type Tree } from "./tree.ts";
 
 const LISTED_PATHS = 5;
+const TRY_AGAIN = "Nothing is lost. Put that right and run this again: it goes on from here.";
 
 export function listed(paths: string[]): string {
   const more = paths.length > LISTED_PATHS ? ` and ${paths.length - LISTED_PATHS} more` : "";
   return paths.slice(0, LISTED_PATHS).join(", ") + more;
 }
 
-/** Questions to a task's repository. None of them changes it or runs anything that it configures. */
+/** A task's repository. Only `attempt` and `run` can change it or run anything that it configures. */
 export class Repository {
   readonly top: string;
   readonly own: string[];
   /** The pathspec of all that is work. */
   readonly work: string[];
+  private readonly env: Place["env"];
 
   constructor(workspace: Workspace, tree: Tree) {
     this.top = tree.top;
+    this.env = workspace.env;
     this.own = ownPaths(workspace, tree);
     this.work = [".", ...this.own.map((path) => `:(exclude,literal)${path}`)];
+  }
+
+  /** Git with the user's own hooks, filters and credentials. */
+  attempt(args: string[], { env, input }: Partial<Place> = {}): Ended {
+    // Windows looks for the program in the current folder first, so that must not be the workspace.
+    return runProgram(["git", "-C", this.top, ...args], {
+      cwd: dirname(process.execPath),
+      env: { ...this.env, ...env },
+      input,
+    });
+  }
+
+  /** The same, where a failure stops the command. */
+  run(purpose: string, args: string[], place?: Partial<Place>): string {
+    return outputOf(this.attempt(args, place), "git-failed", purpose, TRY_AGAIN);
   }
 
   ask(...args: string[]): string | undefined {
@@ -60,9 +80,12 @@ export class Repository {
     return entriesOf(readGit(this.top, ["diff-tree", "-r", "-z", "--name-only", from, to]));
   }
 
-  conflicted(): string[] {
+  assertResolved(): void {
     const entries = entriesOf(readGit(this.top, ["ls-files", "-z", "--unmerged"]));
-    return [...new Set(entries.map((entry) => entry.slice(entry.indexOf("\t") + 1)))];
+    const paths = [...new Set(entries.map((entry) => entry.slice(entry.indexOf("\t") + 1)))];
+    if (paths.length === 0) return;
+    const hint = "Resolve the files and `git add` them, or abort the merge.";
+    throw new SpineError("merge-conflict", `A merge is unresolved in ${listed(paths)}.`, hint);
   }
 
   uncommitted(): string[] {

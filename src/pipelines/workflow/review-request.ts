@@ -6,7 +6,6 @@ import type { Stage } from "../../core/workflow/flow.ts";
 import { MARKERS } from "../../core/workflow/verdicts.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { forkPoint } from "./branch.ts";
-import { outputOf, runGit } from "./programs.ts";
 import { Repository } from "./repository.ts";
 import type { Tree } from "./tree.ts";
 
@@ -37,9 +36,8 @@ export function changeOf(workspace: Workspace, task: Task, tree: Tree): string {
       // Git compares the index's age with a file's to tell whether it can trust what it remembers.
       utimesSync(copy, statSync(index).atime, statSync(index).mtime);
     }
-    const place = { cwd: tree.top, env: { ...workspace.env, GIT_INDEX_FILE: copy } };
     const git = (...args: string[]): string =>
-      outputOf(runGit(args, place), "git-failed", "read the change", "Put that right, then run this again.");
+      repository.run("read the change", args, { env: { GIT_INDEX_FILE: copy } });
     git("add", "--all", "--intent-to-add");
     const diff = (...options: string[]): string =>
       git("diff", "--no-color", "--no-ext-diff", ...options, since, "--", ...repository.work);

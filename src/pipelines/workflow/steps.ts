@@ -8,7 +8,7 @@ import { advanced, nextStep, requireStep, returned, started } from "../../core/w
 import { closingCommand, reviewCommand, type StepName, stepOf } from "../../core/workflow/steps.ts";
 import { assertStartable } from "../tasks/change.ts";
 import type { Workspace } from "../workspace/workspace.ts";
-import { assertOnBranch, madeBranch, onItsBranch, plannedBranch } from "./branch.ts";
+import { assertOnBranch, assertOwnBase, madeBranch, onItsBranch, plannedBranch } from "./branch.ts";
 import { checkedIssue } from "./forge.ts";
 import { Repository } from "./repository.ts";
 import { codeDigest, type Tree, treeOf } from "./tree.ts";
@@ -60,18 +60,28 @@ export function startFlow(
 export interface AdvanceInput {
   id: string;
   summary: string;
+  base?: string | undefined;
   carryChanges?: boolean | undefined;
 }
 
-function branchForWork(workspace: Workspace, task: Task, tree: Tree, carry: boolean, mayChange: boolean): Branch {
+function branchForWork(workspace: Workspace, task: Task, tree: Tree, input: AdvanceInput, mayChange: boolean): Branch {
   const repository = new Repository(workspace, tree);
-  const known = task.flow?.branch;
+  let branch = task.flow?.branch;
   // A reopened task may have had a branch that was merged and deleted.
-  const isUsable = known && (!known.madeAt || repository.tipOf(known.name));
-  const branch = isUsable ? known : plannedBranch(repository, task, carry);
-  if (mayChange) return madeBranch(workspace, repository, task, branch);
+  if (!branch || (branch.madeAt && !repository.tipOf(branch.name))) {
+    const named = input.base ?? task.flow?.base;
+    const base = named ?? repository.currentBranch();
+    if (!base) throw new SpineError("detached", "No branch is checked out.", "Switch to the branch to merge into.");
+    if (!named) workspace.read((store) => assertOwnBase(store, task, base));
+    branch = plannedBranch(repository, task, base, !!input.carryChanges);
+  } else if (input.base !== undefined) throw baseIsSettled(task);
+  if (mayChange) return madeBranch(repository, task, branch);
   assertOnBranch(repository, task, branch);
   return branch;
+}
+
+function baseIsSettled({ id }: Task): SpineError {
+  return new SpineError("wrong-step", `The base of ${id} is chosen only as its branch is made.`, "Leave out --base.");
 }
 
 /** Without `mayChange` the repository is only read, and the branch is left for the next command that may. */
@@ -81,10 +91,11 @@ export function advanceFlow(workspace: Workspace, input: AdvanceInput, mayChange
   const beginsWork = requireStep(task).name === "investigation";
   const tree = treeOf(workspace, task);
   if (!beginsWork) task = onItsBranch(workspace, task, tree, mayChange);
+  if (tree.isRepository) new Repository(workspace, tree).assertResolved();
   const next = nextStep(task, summary, () => codeDigest(workspace, tree));
   const flow = { ...task.flow, folder: workspace.shown(tree.top) };
-  if (beginsWork && tree.isRepository)
-    flow.branch = branchForWork(workspace, task, tree, !!input.carryChanges, mayChange);
+  if (beginsWork && tree.isRepository) flow.branch = branchForWork(workspace, task, tree, input, mayChange);
+  else if (input.base !== undefined) throw baseIsSettled(task);
   return workspace.writeTask(task.id, (now, { store, author, record }) => {
     assertUnmoved(task, now);
     record(...advanced(now, next, summary, flow, author));

@@ -1,7 +1,7 @@
 import { chmodSync, existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { homedir, userInfo } from "node:os";
 import { dirname, isAbsolute, join, relative, resolve, sep } from "node:path";
-import { SpineError } from "../../core/errors.ts";
+import { messageOf, SpineError } from "../../core/errors.ts";
 import type { Draft } from "../../core/events.ts";
 import { type Author, append } from "../../core/store/append.ts";
 import { explainStoreError } from "../../core/store/failures.ts";
@@ -25,7 +25,7 @@ export interface WorkspaceOptions {
   clock?: (() => Date) | undefined;
   /** How long to wait for another process's write. */
   waitMs?: number | undefined;
-  /** For hooks, which must be quick: only `store` is read from the config, and an upgrade is left to others. */
+  /** For hooks, which must be quick: the config is not validated, and an upgrade is left to others. */
   hurried?: boolean | undefined;
   /** Told what long work is doing. */
   progress?: ((message: string) => void) | undefined;
@@ -193,14 +193,27 @@ export async function openWorkspace(options: WorkspaceOptions = {}): Promise<Wor
 export async function workspaceAt(location: Location, options: WorkspaceOptions): Promise<Workspace> {
   const configPath = join(location.keeper ?? location.root, ".spine", "config.json");
   if (!existsSync(configPath)) return new Workspace(location, {}, options);
-  const config = options.hurried ? storeSetting(configPath) : (await import("./config.ts")).readConfig(configPath);
+  const config = options.hurried ? hookSettings(configPath) : (await import("./config.ts")).readConfig(configPath);
   return new Workspace(location, config, options);
 }
 
-/** Loading the config's schema would take a third of a hook's time. */
-function storeSetting(configPath: string): Config {
-  const { store } = JSON.parse(readFileSync(configPath, "utf8").trim() || "{}");
-  return store === undefined ? {} : { store };
+/** What the hooks need of the config. Its schema would take a third of their time, and a typo must not stop them. */
+function hookSettings(configPath: string): Config {
+  const text = readFileSync(configPath, "utf8").trim();
+  try {
+    const { store, workflow } = JSON.parse(text || "{}");
+    const [docs, reviewers] = [workflow?.docs, workflow?.reviewers].map((list) =>
+      Array.isArray(list) ? list : undefined,
+    );
+    return { store, workflow: { docs: docs?.map(String), reviewers } };
+  } catch (error) {
+    if (!text.includes('"store"')) return {};
+    throw new SpineError(
+      "bad-config",
+      `${configPath}: ${messageOf(error)}`,
+      "Correct the file, which names the store.",
+    );
+  }
 }
 
 function refuseUpgrade(): never {

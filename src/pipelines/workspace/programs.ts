@@ -1,5 +1,4 @@
 import { type ChildProcess, spawnSync } from "node:child_process";
-import { dirname } from "node:path";
 import spawn from "cross-spawn";
 import { codeOf, messageOf, SpineError } from "../../core/errors.ts";
 
@@ -34,12 +33,6 @@ export function runProgram([program = "", ...args]: string[], { cwd, env, input 
   const error = codeOf(run.error) === "EPIPE" ? undefined : run.error;
   const failure = failureOf(program, error, run.status ?? run.signal, run.stderr || run.stdout || "");
   return { stdout: run.stdout ?? "", failure, status: run.status };
-}
-
-/** Git with the user's own hooks, filters and credentials. */
-export function runGit(args: string[], { cwd, ...place }: Place): Ended {
-  // Windows looks for the program in the current folder first, so that must not be the workspace.
-  return runProgram(["git", "-C", cwd, ...args], { ...place, cwd: dirname(process.execPath) });
 }
 
 export function outputOf({ stdout, failure }: Ended, code: string, attempt: string, hint: string): string {

@@ -46,7 +46,10 @@ test("it keeps all else, is idempotent, and removal gives back the same bytes", 
   const { hooks, statusLine } = jsonOf(root, SETTINGS);
   expect([hooks.PostToolUse[0], statusLine]).toEqual([own, settings.statusLine]);
   expect(hooks.PreToolUse).toMatchObject([
-    { matcher: "Edit|Write|MultiEdit|NotebookEdit|Bash|PowerShell", hooks: [{ command: expect.stringMatching(/ flow guard$/) }] },
+    {
+      matcher: "Edit|Write|MultiEdit|NotebookEdit|Bash|PowerShell",
+      hooks: [{ command: expect.stringMatching(/ flow guard$/) }],
+    },
   ]);
   expect(setup(root, "--apply").edits).toEqual([]);
   setup(root, "--remove", "--apply");

@@ -99,6 +99,18 @@ describe("removal", () => {
     expect(filledBackup(backup, Buffer.from(before.replace("[ ]", "[x]"))).toString()).toBe(before);
   });
 
+  it("keeps later reports and backups free of the text, and a sync can still be undone", async () => {
+    const { root, spine, secret, imported } = await withSecret();
+    const before = readFileSync(join(root, REGISTRY), "utf8");
+    await remove(spine, [secret]);
+    await spine("done", { id: imported[0], evidence: "3/3 passed" });
+    await spine("reconcile");
+    const { run } = await spine("sync", { apply: true });
+    await expectClean(root, spine);
+    await spine("undo", { run });
+    expect(readFileSync(join(root, REGISTRY), "utf8")).toBe(before);
+  });
+
   it("knows a row that is retitled, and a copy of its body under another id", async () => {
     const root = makeWorkspace();
     makeBoard(root, { tasks: [{ id: "a", title: SECRET, description: DETAIL }] });

@@ -5,7 +5,7 @@ import { randomId } from "../../core/ids.ts";
 import type { SourceItem } from "../../core/item.ts";
 import { createTask, distinctLinks } from "../../core/merge/create-task.ts";
 import { entryOf } from "../../core/merge/entry.ts";
-import { erasureTest } from "../../core/merge/erased.ts";
+import { erasureFilter } from "../../core/merge/erased.ts";
 import { mergeTask } from "../../core/merge/three-way.ts";
 import type { KnownBinding } from "../../core/merge/view.ts";
 import { marksOfKind } from "../../core/store/import-state.ts";
@@ -23,11 +23,12 @@ function bindingAt(store: Store, key: string): KnownBinding | undefined {
 /** Records one item by the rules of an import, so that a later import finds it there and unchanged. */
 function capture(
   { store, author, record }: Transaction,
-  item: SourceItem,
+  seen: SourceItem,
   known?: KnownBinding,
   links: Link[] = [],
 ): void {
-  if (!known && erasureTest({ marks: (kind) => marksOfKind(store, kind) })(item)) return;
+  const item = erasureFilter({ marks: (kind) => marksOfKind(store, kind) })?.(seen) ?? seen;
+  if (!known && item.skip === "erased") return;
   const task = known?.taskId ?? randomId("T", (id) => store.wasIssued(id));
   const entry = { ...entryOf(item), known, task, links: links.length > 0 ? links : undefined };
   const draft = known

@@ -6,6 +6,7 @@ import { codeOf, messageOf } from "../../core/errors.ts";
 import type { Surface } from "../../core/item.ts";
 import { isGone } from "../../core/process.ts";
 import { appendRun, hasRun } from "../../core/store/runs.ts";
+import { backupOf, filledBackup } from "../removal/redact.ts";
 import { replaceFile, stagingPath } from "../workspace/replace-file.ts";
 import type { Transaction, Workspace } from "../workspace/workspace.ts";
 import { clearStaleLocks } from "./gsd-locks.ts";
@@ -33,7 +34,7 @@ function readJournal(workspace: Workspace, run: string): Journal | undefined {
 export function writeJournal(workspace: Workspace, run: string, { files, boards }: SyncPlan): void {
   const folder = workspace.dataFolder(join("backups", run));
   for (const [index, { before }] of files.entries())
-    writeFileSync(join(folder, `${index}.bak`), before, { mode: 0o600, flush: true });
+    writeFileSync(join(folder, `${index}.bak`), backupOf(workspace, before), { mode: 0o600, flush: true });
   const journal: Journal = {
     pid: process.pid,
     store: workspace.shown(workspace.storePath),
@@ -91,8 +92,9 @@ export function restoreSources(workspace: Workspace, run: string): Restoration {
   if (!journal) result.kept.push({ file: workspace.shown(backupsOf(workspace, run)), why: "the backups are gone" });
   for (const [index, entry] of journal?.files.entries() ?? []) {
     attempt(entry.file, () => {
-      if (digestOfBytes(readFileSync(resolve(workspace.root, entry.file))) === entry.before) return false;
-      const backup = readFileSync(join(backupsOf(workspace, run), `${index}.bak`));
+      const edited = readFileSync(resolve(workspace.root, entry.file));
+      if (digestOfBytes(edited) === entry.before) return false;
+      const backup = filledBackup(readFileSync(join(backupsOf(workspace, run), `${index}.bak`)), edited);
       if (digestOfBytes(backup) !== entry.before) throw new Error("its backup was altered");
       swapSourceFile(workspace.root, entry, entry.after, backup);
       return true;

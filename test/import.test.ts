@@ -1,4 +1,4 @@
-import { readFileSync, rmSync, symlinkSync, utimesSync } from "node:fs";
+import { readdirSync, readFileSync, rmSync, symlinkSync, utimesSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { BOARD, makeBoard, withBoard } from "./support/board.ts";
@@ -172,6 +172,14 @@ test("a link that trails a ticked sentence is proof; the file that the sentence 
     [REGISTRY]: "- [x] Fix the total https://example.com/pull/3\n- [x] Fix the crash in `app.ts`\n",
   });
   expect(first.items.map(({ status }) => status)).toEqual(["done", "reported_done"]);
+});
+
+test("reading a closed board leaves no trace beside it", async () => {
+  const root = makeWorkspace();
+  const path = makeBoard(root, { tasks: [{ id: "a", title: "Caulk the deck" }] });
+  const before = readFileSync(path);
+  expect(cli(root, ["import", "--dry-run", "--json"]).json.summary.create).toBe(1);
+  expect([readdirSync(join(root, ".command-centre")), readFileSync(path).equals(before)]).toEqual([["data.db"], true]);
 });
 
 test("equal text under two clients is two tasks", async () => {

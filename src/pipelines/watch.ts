@@ -1,4 +1,4 @@
-import { statSync } from "node:fs";
+import { readdirSync, statSync } from "node:fs";
 import { resolve } from "node:path";
 import { setTimeout } from "node:timers/promises";
 import { applyPlan, planFor, readForImport } from "./import/import.ts";
@@ -16,10 +16,9 @@ export interface WatchOptions {
 function stampOf(path: string): string {
   try {
     const stats = statSync(path, { throwIfNoEntry: false });
-    // Reading a database can leave an empty WAL behind, which is no change.
-    return !stats || (stats.size === 0 && path.endsWith("-wal"))
-      ? ""
-      : `${stats.ino} ${stats.size} ${stats.mtimeMs} ${stats.ctimeMs}`;
+    // Reading a database creates and removes its side files, which changes the times of its folder.
+    if (stats?.isDirectory()) return readdirSync(path).join("/");
+    return stats ? `${stats.ino} ${stats.size} ${stats.mtimeMs} ${stats.ctimeMs}` : "";
   } catch {
     return "unreadable";
   }

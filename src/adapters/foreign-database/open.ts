@@ -1,3 +1,4 @@
+import { existsSync, realpathSync } from "node:fs";
 import { codeOf, messageOf, SpineError } from "../../core/errors.ts";
 import { openSqlite, type Sqlite } from "../../core/sqlite.ts";
 import type { Found } from "../adapter.ts";
@@ -10,7 +11,11 @@ const LOCK_WAIT_MS = 1000;
 export function withDatabase<Result>(path: string, mode: "read" | "write", use: (db: Sqlite) => Result): Result {
   let db: Sqlite | undefined;
   try {
-    db = openSqlite(path, { readonly: mode === "read", fileMustExist: true, timeout: LOCK_WAIT_MS });
+    // A read-only connection cannot remove the side files that it creates, and a writable one would fold
+    // another program's side files into the database. So each is used where the other would leave a trace.
+    const readonly = mode === "read" && ["-wal", "-journal"].some((ending) => existsSync(realpathSync(path) + ending));
+    db = openSqlite(path, { readonly, fileMustExist: true, timeout: LOCK_WAIT_MS });
+    if (mode === "read") db.exec("PRAGMA query_only = ON");
     // Each page is read once, so a larger cache would only hold memory.
     db.exec("PRAGMA trusted_schema = OFF; PRAGMA foreign_keys = OFF; PRAGMA cache_size = -2000");
     const transaction = db.transaction(use);

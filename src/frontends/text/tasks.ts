@@ -61,7 +61,7 @@ function remarks(task: ListRow): string {
 }
 
 export function listText({ tasks, total, needVerification }: TaskList, terminal: Terminal, whenEmpty: string): string {
-  const advice = `Verification advised for ${plural(needVerification, "task")}.`;
+  const advice = `Verification advised for ${needVerification > 0 ? plural(needVerification, "task") : "none"}.`;
   if (total === 0) return `${whenEmpty}\n${advice}`;
   const rows = tasks.map((task) => {
     const notes = remarks(task);

@@ -71,6 +71,7 @@ dialog h2 { font-size: 16px; }
 .segments :last-child { border-radius: 0 6px 6px 0; }
 .segments [aria-pressed="true"] { color: var(--info); background: color-mix(in srgb, var(--info) 12%, var(--panel)); }
 .card { display: flex; align-items: baseline; gap: 10px; width: 100%; padding: 6px 14px; border: 0; background: none; text-align: left; }
+.card { content-visibility: auto; contain-intrinsic-size: auto 21px; }
 .card .title { flex: 1 1 200px; overflow: hidden; text-overflow: ellipsis; }
 .card[aria-expanded="true"] .title { white-space: normal; font-weight: 600; }
 .card .remarks { display: flex; align-items: baseline; gap: 6px; font-size: 12px; max-width: 35%; overflow: hidden; }

@@ -89,7 +89,7 @@ const FIRST_SCHEMA = `
   CREATE TABLE counters (name TEXT PRIMARY KEY, value INTEGER NOT NULL) WITHOUT ROWID;
   CREATE TABLE reading_cache (surface TEXT PRIMARY KEY, inputs TEXT NOT NULL, reading TEXT NOT NULL);
   ${SESSION_SCHEMA}
-  ${guardAll(["tasks", "task_links", "bindings", "marks", "runs", "counters", "sessions", "claims"])}
+  ${guardAll(["tasks", "task_links", "bindings", "marks", "runs", "counters", "reading_cache", "sessions", "claims"])}
 `;
 
 /** Forward only. A released entry is never edited, and none rewrites an event. `user_version` counts those applied. */

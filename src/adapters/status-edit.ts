@@ -36,19 +36,44 @@ function formerStatus(old: string, rest: string): string {
   return `, was ${words === words.toUpperCase() ? words : words.toLowerCase()}`;
 }
 
-/** A file with only its marked status text replaced. Its byte-order mark and each line's ending stay. */
-export function editStatuses(bytes: Buffer, edits: StatusEdit[], surface: Surface): Buffer {
-  const lines = bytes.toString("utf8").split(/(?<=\n|\r(?!\n))/);
+/** Puts `text` in the place of `length` characters of a line. */
+export type Splice = [line: number, start: number, length: number, text: string];
+
+const linesOf = (bytes: Buffer): string[] => bytes.toString("utf8").split(/(?<=\n|\r(?!\n))/);
+
+/** Makes the splice, and returns the one that takes it back. */
+function splice(lines: string[], [line, start, length, text]: Splice): Splice {
+  const old = lines[line - 1] ?? "";
+  lines[line - 1] = old.slice(0, start) + text + old.slice(start + length);
+  return [line, start, text.length, old.slice(start, start + length)];
+}
+
+/**
+ * A file with only its marked status text replaced. Its byte-order mark and each line's ending stay.
+ * The reversal holds the old status text and nothing else of the file.
+ */
+export function editStatuses(
+  bytes: Buffer,
+  edits: StatusEdit[],
+  surface: Surface,
+): { after: Buffer; reversal: Splice[] } {
+  const lines = linesOf(bytes);
   const distinct = new Map(edits.map((edit) => [`${edit.line}:${edit.mark.column}`, edit]));
+  const reversal: Splice[] = [];
   // From right to left, so that one edit does not move the next on the same line.
   for (const edit of [...distinct.values()].sort((a, b) => b.mark.column - a.mark.column)) {
     const text = lines[edit.line - 1] ?? "";
     const start = edit.mark.column + (edit.line === 1 && text.startsWith("\ufeff") ? 1 : 0);
     const end = start + edit.mark.length;
     const old = text.slice(start, end);
-    const rest = text.slice(end);
-    const kept = edit.mark.form === "word" ? formerStatus(old, rest) : "";
-    lines[edit.line - 1] = text.slice(0, start) + replacement(old, edit, surface) + kept + rest;
+    const kept = edit.mark.form === "word" ? formerStatus(old, text.slice(end)) : "";
+    reversal.push(splice(lines, [edit.line, start, old.length, replacement(old, edit, surface) + kept]));
   }
+  return { after: Buffer.from(lines.join("")), reversal: reversal.reverse() };
+}
+
+export function reverseEdits(edited: Buffer, reversal: Splice[]): Buffer {
+  const lines = linesOf(edited);
+  for (const one of reversal) splice(lines, one);
   return Buffer.from(lines.join(""));
 }

@@ -115,7 +115,7 @@ describe.each(Object.entries(FORMS))("a phase that is %s", (claim, roadmaps) => 
     const open = statements.filter((one) => one.claim !== "done" && one.claim !== "cancelled");
     if (open.length === 0) return;
     const edits = open.map(({ line, mark }) => ({ line, mark, target: "done" }));
-    const flipped = editStatuses(Buffer.from(roadmap), edits, "planning");
+    const flipped = editStatuses(Buffer.from(roadmap), edits, "planning").after;
     expect(await phasesOf(flipped)).toMatchObject([{ key, title: "Phase 3: Oars", claim: "done" }]);
   });
 });

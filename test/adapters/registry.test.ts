@@ -166,7 +166,7 @@ describe.each(SHAPES)("%j", (text, ...expected) => {
         const edits = before[index].statements
           .filter(({ claim }) => claim !== target)
           .map((statement) => ({ ...statement, target }));
-        current = editStatuses(Buffer.from(current), edits, "registry").toString();
+        current = editStatuses(Buffer.from(current), edits, "registry").after.toString();
         const after = await tasksIn(current);
         const settled = ({ claim }) => (["done", "cancelled", "conflict"].includes(claim) ? claim : "open");
         expect(after.map(settled), current).toEqual(before.map(settled).with(index, target));

@@ -44,7 +44,9 @@ export function sweepFiles(workspace: Workspace, { marks, ids, words }: Sought):
     // A damaged store may have the text in pieces, and a report may have cut the title short.
     const isReport = isInside(join(spineDir, "reports"), path) || basename(path) === "TASKS.md";
     if (basename(path).startsWith(DAMAGED_PREFIX) && isInside(shelfOf(workspace), path)) return true;
-    if ([...words, ...(isReport ? ids : [])].some((text) => bytes.includes(text))) return true;
+    // A short title such as "files" is also a key in journals and waiting events, which cannot be made again.
+    const sought = isReport ? [...words, ...ids] : path.endsWith(".json") ? [] : words;
+    if (sought.some((text) => bytes.includes(text))) return true;
     return !bytes.includes(0) && phrases.spansInDocument(bytes.toString()).length > 0;
   };
   const sweep: Sweep = { deleted: [], kept: [] };

@@ -1,4 +1,4 @@
-import { PHRASE_MARK, Phrases, REMOVED } from "../../core/erasure/phrases.ts";
+import { PHRASE_MARK, Phrases } from "../../core/erasure/phrases.ts";
 import { marksOfKind } from "../../core/store/import-state.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 
@@ -15,12 +15,4 @@ export function backupOf(workspace: Workspace, bytes: Uint8Array): Uint8Array {
   const text = Buffer.from(bytes).toString();
   const redacted = erasedPhrases(workspace).redactLines(text);
   return redacted === text ? bytes : Buffer.from(redacted);
-}
-
-/** The bytes that a backup was made from. Its gaps are filled from the edited file, whose lines have not moved. */
-export function filledBackup(backup: Buffer, edited: Buffer): Buffer {
-  if (!backup.includes(REMOVED)) return backup;
-  const editedLines = edited.toString().split("\n");
-  const lines = backup.toString().split("\n");
-  return Buffer.from(lines.map((line, index) => (line === REMOVED ? editedLines[index] : line)).join("\n"));
 }

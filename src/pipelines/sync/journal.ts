@@ -2,23 +2,24 @@ import { existsSync, readdirSync, readFileSync, realpathSync, rmSync, writeFileS
 import { join, resolve } from "node:path";
 import { type RowChange, restoreRows } from "../../adapters/command-centre/write.ts";
 import { digestOfBytes } from "../../adapters/source-files.ts";
+import { reverseEdits, type Splice } from "../../adapters/status-edit.ts";
 import { codeOf, messageOf } from "../../core/errors.ts";
 import type { Surface } from "../../core/item.ts";
 import { isGone } from "../../core/process.ts";
 import { appendRun, hasRun } from "../../core/store/runs.ts";
-import { backupOf, filledBackup } from "../removal/redact.ts";
+import { backupOf } from "../removal/redact.ts";
 import { replaceFile, stagingPath } from "../workspace/replace-file.ts";
 import type { Transaction, Workspace } from "../workspace/workspace.ts";
 import { clearStaleLocks } from "./gsd-locks.ts";
 import type { SyncPlan } from "./plan.ts";
-import { swapSourceFile } from "./source-file.ts";
+import { changedSinceRead, swapSourceFile } from "./source-file.ts";
 
 /** What a sync is about to write. It is saved first, beside each file's old bytes, in `.spine/backups/<run>/`. */
 interface Journal {
   pid: number;
   store: string;
-  /** `before` and `after` are digests. The old bytes are in `<index>.bak`. */
-  files: { surface: Surface; file: string; before: string; after: string }[];
+  /** `before` and `after` are digests. Undo needs no `<index>.bak`, which a legal removal may delete. */
+  files: { surface: Surface; file: string; before: string; after: string; reversal: Splice[] }[];
   boards: { file: string; changes: RowChange[] }[];
 }
 
@@ -38,11 +39,12 @@ export function writeJournal(workspace: Workspace, run: string, { files, boards 
   const journal: Journal = {
     pid: process.pid,
     store: workspace.shown(workspace.storePath),
-    files: files.map(({ surface, file, before, after }) => ({
+    files: files.map(({ surface, file, before, after, reversal }) => ({
       surface,
       file,
       before: digestOfBytes(before),
       after: digestOfBytes(after),
+      reversal,
     })),
     boards: boards.map(({ file, changes }) => ({ file, changes })),
   };
@@ -81,22 +83,19 @@ export function restoreSources(workspace: Workspace, run: string): Restoration {
       if (restore()) result.restored.push(file);
     } catch (error) {
       const why =
-        codeOf(error) === "changed"
-          ? "it changed since"
-          : codeOf(error) === "ENOENT"
-            ? "it or its backup is gone"
-            : messageOf(error);
+        codeOf(error) === "changed" ? "it changed since" : codeOf(error) === "ENOENT" ? "it is gone" : messageOf(error);
       result.kept.push({ file, why });
     }
   };
   if (!journal) result.kept.push({ file: workspace.shown(backupsOf(workspace, run)), why: "the backups are gone" });
-  for (const [index, entry] of journal?.files.entries() ?? []) {
+  for (const entry of journal?.files ?? []) {
     attempt(entry.file, () => {
       const edited = readFileSync(resolve(workspace.root, entry.file));
       if (digestOfBytes(edited) === entry.before) return false;
-      const backup = filledBackup(readFileSync(join(backupsOf(workspace, run), `${index}.bak`)), edited);
-      if (digestOfBytes(backup) !== entry.before) throw new Error("its backup was altered");
-      swapSourceFile(workspace.root, entry, entry.after, backup);
+      if (digestOfBytes(edited) !== entry.after) throw changedSinceRead();
+      const before = reverseEdits(edited, entry.reversal);
+      if (digestOfBytes(before) !== entry.before) throw new Error("its backup was altered");
+      swapSourceFile(workspace.root, entry, entry.after, before);
       return true;
     });
   }

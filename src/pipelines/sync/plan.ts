@@ -2,7 +2,7 @@ import { readFileSync } from "node:fs";
 import { resolve } from "node:path";
 import { planCompletions, type RowChange } from "../../adapters/command-centre/write.ts";
 import { digestOfBytes } from "../../adapters/source-files.ts";
-import { editStatuses } from "../../adapters/status-edit.ts";
+import { editStatuses, type Splice } from "../../adapters/status-edit.ts";
 import { groupBy } from "../../core/collections.ts";
 import { messageOf } from "../../core/errors.ts";
 import type { Problem, Reading, SourceItem, Surface } from "../../core/item.ts";
@@ -19,6 +19,7 @@ export interface FileEdit {
   file: string;
   before: Buffer;
   after: Buffer;
+  reversal: Splice[];
   wanted: Wanted[];
 }
 
@@ -116,7 +117,7 @@ function editOf(surface: Surface, file: string, before: Buffer, wanted: Wanted[]
     file,
     before,
     wanted,
-    after: editStatuses(
+    ...editStatuses(
       before,
       wanted.flatMap(({ edits }) => edits),
       surface,

@@ -60,6 +60,16 @@ test.each(["5", "24:00", "5pm", ":30"])("the time %s is refused", (time) => {
 });
 
 describe.skipIf(process.platform === "win32")("with stand-in schedulers", () => {
+  test("--remove finds a crontab line where a job is the default, and needs no crontab", () => {
+    const { table, schedule } = machine();
+    const root = makeWorkspace({ "cron/jobs/.keep": "" });
+    schedule(root, ["--as", "cron", "--install"]);
+    expect(schedule(root, ["--remove"]).json).toMatchObject({ as: "cron", changed: true });
+    expect(readFileSync(table, "utf8")).toBe("");
+    schedule(root, ["--install"]);
+    expect(schedule(root, ["--remove"], { PATH: makeWorkspace() }).json).toMatchObject({ as: "job", changed: true });
+  });
+
   test("each workspace has one crontab line, and all other lines stay", () => {
     const { table, schedule } = machine();
     const [first, second] = [makeWorkspace(), makeWorkspace()];

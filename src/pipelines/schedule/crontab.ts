@@ -19,6 +19,7 @@ function entry({ env, claudeHome }: Workspace, { name, time, command }: Daily): 
 function rewrite({ env, root }: Workspace, { name }: Daily, line: string): boolean {
   const place = { cwd: root, env: { ...env, LC_ALL: "C" } };
   const listed = runProgram(["crontab", "-l"], place);
+  if (line === "" && listed.failure?.endsWith("not found on the PATH")) return false;
   // Any other failure must not pass for an empty table, which would then replace the real one.
   if (!NO_CRONTAB.test(listed.failure ?? "")) outputOf(listed, "scheduler-failed", "read your crontab", HINT);
   const before = listed.failure ? "" : listed.stdout.replace(/(?<=[^\n])$/, "\n");

@@ -35,10 +35,9 @@ function clockTime(typed: string): string {
   throw new SpineError("bad-input", `"${typed}" is not a time of day.`, "Write it as HH:MM, such as 05:00 or 17:30.");
 }
 
-function usualForm({ root }: Workspace): Form {
-  if (existsSync(join(root, "cron", "jobs"))) return "job";
-  return process.platform === "win32" ? "windows" : "cron";
-}
+const SYSTEM_FORM: Form = process.platform === "win32" ? "windows" : "cron";
+
+const usualForm = ({ root }: Workspace): Form => (existsSync(join(root, "cron", "jobs")) ? "job" : SYSTEM_FORM);
 
 function dailyReconcile(workspace: Workspace, time: string, script: string): Daily {
   const store = storeSuffix(workspace) ? ["--db", workspace.storePath] : [];
@@ -55,7 +54,13 @@ export function schedule(workspace: Workspace, input: ScheduleInput, script: str
   const scheduler = SCHEDULERS[as];
   const daily = dailyReconcile(workspace, clockTime(input.time ?? "05:00"), script);
   const facts = { as, time: daily.time, place: scheduler.place(workspace, daily) };
-  if (remove) return { ...facts, entry: null, action: "removed", changed: scheduler.remove(workspace, daily) };
+  if (remove) {
+    const forms = new Set([as, input.as ?? SYSTEM_FORM]);
+    const removed = [...forms].filter((form) => SCHEDULERS[form].remove(workspace, daily));
+    const places = (removed.length > 0 ? removed : [...forms]).map((form) => SCHEDULERS[form].place(workspace, daily));
+    const outcome = { as: removed[0] ?? as, place: places.join(", "), changed: removed.length > 0 };
+    return { ...facts, ...outcome, entry: null, action: "removed" };
+  }
   const entry = scheduler.entry(workspace, daily);
   if (!install) return { ...facts, entry, action: "printed", changed: false };
   return { ...facts, entry, action: "installed", changed: scheduler.install(workspace, daily) };

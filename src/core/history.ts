@@ -21,7 +21,7 @@ export function historyLines(event: StoredEvent): HistoryLine[] {
   const { eventId, ts, eventType: type, actor, fromValue: from, toValue: to, note, evidence, runId: run } = event;
   const change = changeOf(event);
   if (change?.history) return change.history.map(({ cursor, at, ...entry }) => ({ ts: at, ...entry }));
-  const fields = change?.set && to === null ? Object.keys(change.set) : undefined;
+  const fields = change?.set && !change.reset && to === null ? Object.keys(change.set) : undefined;
   return [compact({ eventId, ts, type, actor, from, to, note, evidence, run, fields }) as HistoryLine];
 }
 

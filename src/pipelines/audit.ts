@@ -2,7 +2,7 @@ import type { Damage } from "../core/audit.ts";
 import { SpineError } from "../core/errors.ts";
 import { contradicting } from "../core/store/anchors.ts";
 import { chainHead } from "../core/store/append.ts";
-import { rebuildStore, storeDamage } from "../core/store/audit.ts";
+import { logFault, rebuildStore, storeDamage } from "../core/store/audit.ts";
 import { pageDamage } from "../core/store/copy.ts";
 import { damageOf } from "../core/store/failures.ts";
 import type { Store } from "../core/store/store.ts";
@@ -56,6 +56,13 @@ function* damageIn(workspace: Workspace, store: Store, snapshots: Snapshot[]): G
   if (lost) yield lost;
   if (first && first.kind !== "log") yield first;
   yield* found;
+}
+
+/** The first harm to the log, which only a restore from an older snapshot mends, with what to do about it. */
+export function logAlarm(workspace: Workspace): string | null {
+  const snapshots = listSnapshots(workspace);
+  const damage = workspace.read((store) => logFault(store) ?? anchorDamage(store, snapshots));
+  return damage ? `${damage.message} ${fixFor(damage)}` : null;
 }
 
 /** Checks the file, the chain, the snapshots' anchors, the guards and every projection. It changes nothing. */

@@ -60,6 +60,26 @@ describe("audit", () => {
     expect(existsSync(join(root, ".spine"))).toBe(false);
   });
 
+  it.each([
+    "DELETE FROM runs",
+    "UPDATE runs SET events = 0",
+    "UPDATE runs SET actor = 'other'",
+    "UPDATE runs SET undone_by = 'R-000000'",
+    "UPDATE runs SET receipt = '{'",
+  ])("names the run after %s", async (sql) => {
+    const { root, spine } = await filled();
+    const [{ id }] = (await spine("runs")).runs;
+    expect(() => rawSql(storeIn(root), sql)).toThrow(/only through spine/);
+    tamper(storeIn(root), sql);
+    expect((await spine("audit")).damage).toMatchObject([{ kind: "log", message: expect.stringContaining(id) }]);
+  });
+
+  it("has a guard on the cached readings, which the next import would believe", async () => {
+    const { root } = await filled();
+    const sql = "UPDATE reading_cache SET reading = replace(reading, 'chairs', 'tables')";
+    expect(() => rawSql(storeIn(root), sql)).toThrow(/only through spine/);
+  });
+
   it.each(LOG_EDITS)("names %s, which the schema refuses and rebuild will not build on", async (_, sql, event) => {
     const { root, spine } = await filled();
     expect(() => rawSql(storeIn(root), sql)).toThrow(/append-only/);

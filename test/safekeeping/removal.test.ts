@@ -3,9 +3,10 @@ import { join } from "node:path";
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
 import { Phrases, phraseMark } from "../../src/core/erasure/phrases.ts";
-import { backupOf, erasedPhrases, filledBackup } from "../../src/pipelines/removal/redact.ts";
+import { backupOf, erasedPhrases } from "../../src/pipelines/removal/redact.ts";
 import { removeTasks, resumeRemoval } from "../../src/pipelines/removal/remove.ts";
 import { BOARD, makeBoard, withBoard } from "../support/board.ts";
+import { hooksAt } from "../support/hooks.ts";
 import { spineAt } from "../support/spine.ts";
 import { makeWorkspace, writeFiles } from "../support/workspace.ts";
 import { confirmed, filled, REGISTRY, reader, registry, storeIn, titles, traces } from "./support.ts";
@@ -90,13 +91,12 @@ describe("removal", () => {
     await expectClean(root, spine);
   });
 
-  it("leaves its lines out of a backup, which the edited file makes whole again", async () => {
+  it("leaves its lines out of a backup", async () => {
     const { spine, secret } = await withSecret();
     await remove(spine, [secret]);
     const before = `\ufeff- [ ] Renew\r\n- [ ] ${SECRET.replace(" about", "\r\n  about")}\r\n`;
     const backup = backupOf(spine.workspace, Buffer.from(before));
     expect(backup.toString()).toBe("\ufeff- [ ] Renew\r\n[removed]\n[removed]\n");
-    expect(filledBackup(backup, Buffer.from(before.replace("[ ]", "[x]"))).toString()).toBe(before);
   });
 
   it("keeps later reports and backups free of the text, and a sync can still be undone", async () => {
@@ -109,6 +109,54 @@ describe("removal", () => {
     await expectClean(root, spine);
     await spine("undo", { run });
     expect(readFileSync(join(root, REGISTRY), "utf8")).toBe(before);
+  });
+
+  it("leaves an earlier sync able to be undone, even on the removed line", async () => {
+    const before = `\ufeff${registry("Renew the domain", SECRET, "files")}- ${SECRET} twice\n`.replaceAll("\n", "\r\n");
+    const { root, spine, imported } = await filled({ [REGISTRY]: before });
+    for (const id of imported) await spine("done", { id, evidence: "3/3 passed" });
+    const { run } = await spine("sync", { apply: true });
+    expect(readFileSync(join(root, REGISTRY), "utf8")).toContain(`[x] ${SECRET}`);
+    await remove(spine, imported.slice(1, 3));
+    await expectClean(root, spine);
+    expect((await spine("undo", { run })).kept).toEqual([]);
+    expect(readFileSync(join(root, REGISTRY), "utf8")).toBe(before);
+  });
+
+  it("erases an agent's copies of the task however many, and the paths claimed for it", async () => {
+    const { root, spine, secret, id } = await withSecret();
+    for (let n = 1; n <= 6; n++)
+      hooksAt(root).tool("TaskCreate", { subject: SECRET, description: "Ask Zebulon" }, { task: { id: `${n}` } });
+    await spine("claim", { paths: ["notes/quackenbush.md"], task: secret });
+    await spine("claim", { paths: ["plants.md"], task: id });
+    await spine("snapshot");
+    expect(await remove(spine, [secret])).toMatchObject({ tasks: { length: 7 }, quoting: [], sharing: [] });
+    expect((await spine("claims")).claims).toMatchObject([{ path: "plants.md" }]);
+    await expectClean(root, spine);
+  });
+
+  it.each(["Fix bug", "Send invoice", "Send the monthly invoice and statement"])(
+    "leaves another workstream's %s as it is, and goes on importing it",
+    async (title) => {
+      const text = (box) => `## Acme\n- [ ] ${title}\n## Beta\n- [${box}] ${title}\n- [ ] ${title} for 3 March\n`;
+      const { root, spine, imported } = await filled({ [REGISTRY]: text(" ") });
+      const result = await remove(spine, [imported[0]]);
+      expect(result).toMatchObject({ tasks: [{ id: imported[0] }], quoting: [], stillHeld: [`${REGISTRY}:2`] });
+      expect(result.sharing.map(({ id }) => id)).toContain(imported[1]);
+      writeFiles(root, { [REGISTRY]: text("x") });
+      expect((await spine("import")).items.map(({ action }) => action)).toEqual(["skip", "update", "unchanged"]);
+      expect(await titles(spine)).toEqual(expect.arrayContaining([title, `${title} for 3 March`]));
+    },
+  );
+
+  it("takes a short title out of other tasks only when asked to", async () => {
+    const root = makeWorkspace();
+    const spine = await spineAt(root);
+    const secret = await spine("create", { title: "Ring Zebulon" });
+    const { id } = await spine("create", { title: "Week plan", body: "First ring Zebulon." });
+    expect(await removeTasks(spine.workspace, [secret.id], { authorise })).toMatchObject({ sharing: [{ id }] });
+    expect(await remove(spine, [secret.id], { quotes: "all" })).toMatchObject({ quoting: [{ id }], sharing: [] });
+    await expectClean(root, spine);
   });
 
   it("knows a row that is retitled, and a copy of its body under another id", async () => {
@@ -161,7 +209,7 @@ describe("removal", () => {
       quoting: [{ id: quoting.id }],
       sharing: { length: 6 },
     });
-    expect(await remove(spine, [secret.id], { keepQuotes: true })).toMatchObject({
+    expect(await remove(spine, [secret.id], { quotes: "none" })).toMatchObject({
       quoting: [],
       sharing: { length: 7 },
     });
@@ -172,7 +220,7 @@ describe("removal", () => {
     const { root, spine, secret } = await withSecret();
     copyFileSync(join(root, (await spine("snapshot")).file), join(root, "kept.db"));
     await remove(spine, [secret]);
-    await confirmed(spine, "restore", { snapshot: "1" });
+    expect((await confirmed(spine, "restore", { snapshot: "1" })).tasks).toEqual([]);
     await expectClean(root, spine);
     rmSync(storeIn(root));
     rmSync(join(root, ".spine/snapshots"), { recursive: true });

@@ -7,6 +7,7 @@ import { openSqlite } from "../../src/core/sqlite.ts";
 import { openStore } from "../../src/core/store/open.ts";
 import { MIGRATIONS } from "../../src/core/store/schema.ts";
 import { snapshotBeforeUpgrade } from "../../src/pipelines/snapshot/before-upgrade.ts";
+import { hooksAt } from "../support/hooks.ts";
 import { BIN, cli, isolatedEnv, spineAt } from "../support/spine.ts";
 import { makeWorkspace, writeFiles } from "../support/workspace.ts";
 import { confirmed, filled, REGISTRY, rawSql, reader, registry, storeIn, tamper, titles } from "./support.ts";
@@ -88,12 +89,15 @@ describe("restore", () => {
     expect(await titles(other)).toEqual(before);
     await other("create", { title: "After the restore" });
     expect((await spine("audit")).damage).toEqual([]);
-    await confirmed(spine, "restore", { snapshot });
+    expect((await confirmed(spine, "restore", { snapshot })).tasks).toMatchObject([
+      { title: "After the restore", change: "not in the snapshot" },
+      { id, change: "comes back" },
+    ]);
     expect(await titles(other)).toEqual([...before, "Later"].sort());
     expect((await spine("audit")).damage).toEqual([]);
   });
 
-  it("refuses a token from before the latest write", async () => {
+  it("refuses a token once another task would change", async () => {
     const { spine } = await filled();
     await spine("snapshot");
     const { confirm } = await spine("restore");
@@ -101,21 +105,48 @@ describe("restore", () => {
     await expect(spine("restore", { confirm })).rejects.toMatchObject({ code: "stale-confirmation" });
   });
 
-  it("refuses to overwrite a write that came after the present was saved, and waits for it", async () => {
-    const { root, spine } = await filled();
+  it("holds its token while agents work, counts their writes and saves them", async () => {
+    const { root, spine, id } = await filled();
+    await spine("snapshot");
+    await spine("update", { id, notes: "Seen in the preview" });
+    const { confirm } = await spine("restore");
+    hooksAt(root).tool("TaskCreate", { subject: "Read the logs" }, { task: { id: "1" } });
+    await spine("update", { id, notes: "Written after it" });
+    const { snapshot, ...result } = await spine("restore", { confirm });
+    expect(result).toMatchObject({ applied: true, tasks: [{ id }], steps: 1 });
+    await confirmed(spine, "restore", { snapshot });
+    expect(await titles(spine)).toContain("Read the logs");
+    expect((await spine("get", { id })).notes).toContain("Written after it");
+  });
+
+  it.each([
+    ["saves", () => ({ type: "noted", note: "Just in time" }), 5],
+    ["is refused by", (taskId) => ({ type: "noted", taskId, note: "Just in time" }), "stale-confirmation"],
+  ])("waits for a write that is under way, and %s it", async (_, draft, outcome) => {
+    const { root, spine, id } = await filled();
     await spine("snapshot");
     const other = await spineAt(root);
     const { db } = other.workspace.writer();
     const progress = (message) => {
       if (message !== "Restoring") return;
       db.exec("BEGIN IMMEDIATE; INSERT INTO write_permit VALUES (1)");
-      other.workspace.write(({ record }) => record({ type: "noted", note: "Just in time" }));
+      other.workspace.write(({ record }) => record(draft(id)));
       setTimeout(() => db.exec("DELETE FROM write_permit; COMMIT"), 200);
     };
-    await expect(confirmed(await spineAt(root, { progress }), "restore")).rejects.toMatchObject({
-      code: "stale-confirmation",
-    });
+    const savedEvents = async () => (await spine("snapshots")).snapshots[0].anchor.eventId;
+    expect(await confirmed(await spineAt(root, { progress }), "restore").then(savedEvents, ({ code }) => code)).toBe(
+      outcome,
+    );
     expect(await spine("audit")).toMatchObject({ ok: true, events: 5 });
+  });
+
+  it("still has a sound snapshot after many sweeps of an altered log, each of which says so", async () => {
+    const { root, spine } = await filled({ ".spine/config.json": '{"keepSnapshots":1}' });
+    const { file } = await spine("snapshot");
+    tamper(storeIn(root), "UPDATE task_events SET actor = 'other' WHERE event_id = 3");
+    await spine("reconcile");
+    expect(cli(root, ["reconcile"])).toMatchObject({ status: 1, stderr: expect.stringMatching(/damaged\. Event 3 /) });
+    expect((await spine("restore")).from).toBe(file);
   });
 
   it("never issues an id again", async () => {

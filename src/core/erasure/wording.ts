@@ -11,6 +11,9 @@ const LIST_MARKER = /^\s*(?:[-*+>#]+|\d+[.)])\s+(?:\[.\]\s+)?/;
 
 const weightOf = (text: string): number => Buffer.byteLength(wordsOf(text).join(""));
 
+/** Whether two tasks are unlikely to share this text by chance. */
+export const isDistinctive = (text: string): boolean => weightOf(text) >= MIN_LINE_BYTES;
+
 /** All that some tasks ever said. */
 export class Wording {
   readonly titles = new Set<string>();
@@ -23,7 +26,7 @@ export class Wording {
     mapProse(data, (text, field) => {
       if (field === "title") this.addTitle(text);
       else if (!SHARED_FIELD.test(field)) this.addLines(text);
-      if (field === "body" && weightOf(text) >= MIN_LINE_BYTES) this.bodies.add(text);
+      if (field === "body" && isDistinctive(text)) this.bodies.add(text);
       return text;
     });
   }
@@ -36,7 +39,7 @@ export class Wording {
   private addLines(text: string): void {
     const lines = text.split("\n").map((line) => line.replace(LIST_MARKER, "").trim());
     // Lines that are each too short may still be distinctive together.
-    const parts = lines.some((line) => line && weightOf(line) < MIN_LINE_BYTES) ? [...lines, lines.join("\n")] : lines;
-    for (const part of parts) if (weightOf(part) >= MIN_LINE_BYTES) this.phrases.add(part);
+    const parts = lines.some((line) => line && !isDistinctive(line)) ? [...lines, lines.join("\n")] : lines;
+    for (const part of parts) if (isDistinctive(part)) this.phrases.add(part);
   }
 }

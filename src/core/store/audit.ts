@@ -12,15 +12,33 @@ function runDamage(store: Store): Damage | undefined {
   return run && logDamage(run.last, `should end run ${run.id}: the log was cut, or the run's row was edited`);
 }
 
-/** The first fault in the log itself. */
-export function chainDamage(store: Store): Damage | undefined {
-  return firstBadEvent(store.events("ORDER BY event_id")) ?? runDamage(store);
+/** Undo works from the runs' rows, so a row that is missing or false would make it refuse, or take back too much. */
+function runRowDamage(store: Store): Damage | undefined {
+  const unlisted = `SELECT min(event_id) AS event, run_id AS id FROM task_events LEFT JOIN runs ON runs.id = run_id
+    WHERE run_id IS NOT NULL AND (runs.id IS NULL OR event_id NOT BETWEEN first_event AND first_event + events - 1)`;
+  const { event, id } = store.prepare(unlisted).get() as { event: number | null; id: string };
+  if (event !== null) return logDamage(event, `belongs to run ${id}, whose row was removed or edited`);
+  const edited = `SELECT id FROM runs AS run LEFT JOIN task_events AS first ON event_id = first_event AND events > 0
+    WHERE run.at <> first.ts OR run.actor <> first.actor OR NOT json_valid(receipt) OR (undone_by IS NOT NULL AND run.id IS NOT
+      (SELECT receipt ->> 'undone' FROM runs WHERE id = run.undone_by AND json_valid(receipt))) ORDER BY seq`;
+  const run = store.prepare(edited).pluck().get() as string | undefined;
+  return run ? { kind: "log", message: `The row of run ${run} was edited.` } : undefined;
+}
+
+/** The first fault in the log itself, which no rebuild can mend. Call it inside a read. */
+export function logFault(store: Store, schema: Damage[] = schemaDamage(store)): Damage | undefined {
+  return (
+    schema.find(({ kind }) => kind === "log") ??
+    firstBadEvent(store.events("ORDER BY event_id")) ??
+    runDamage(store) ??
+    runRowDamage(store)
+  );
 }
 
 /** The fault in the log or, if it is sound, those in the rows; then those in the schema. Call it inside a read. */
 export function* storeDamage(store: Store): Generator<Damage> {
   const schema = schemaDamage(store);
-  const inLog = schema.find(({ kind }) => kind === "log") ?? chainDamage(store);
+  const inLog = logFault(store, schema);
   if (inLog) yield inLog;
   else if (!schema.some(({ table }) => table)) yield* rowDamage(store);
   yield* schema.filter((damage) => damage !== inLog);

@@ -52,7 +52,7 @@ export function withDescendants(store: Store, ids: string[]): string[] {
   return store.prepare(sql).pluck().all(JSON.stringify(ids)) as string[];
 }
 
-/** A subject, other than the tasks that are erased whole, with events that hold erased phrases. */
+/** A subject, other than the tasks that are erased whole, with events that hold erased phrases or their claimed paths. */
 export interface Quoter {
   taskId: string | null;
   sessionId: string | null;
@@ -82,7 +82,8 @@ export function findHolders(store: Store, marks: Mark[]): Holders {
     if (lead && isErased(placeName(lead))) holders.tasks.add(id);
     if (holders.tasks.has(id)) continue;
     const digests = phrases.foundIn([note, evidence, change]);
-    if (digests.size === 0) continue;
+    const claims = [change?.put?.claims ?? [], change?.drop?.claims ?? []].flat();
+    if (digests.size === 0 && !claims.some((claim) => holders.tasks.has(claim.taskId))) continue;
     const quoter = holders.quoters.get(id) ?? {
       taskId,
       sessionId: taskId ? null : event.sessionId,
@@ -117,9 +118,15 @@ function eraseTask(store: Store, taskId: string, ts: string): Draft {
 }
 
 /** Clears the events that quote, and states the subject afresh without the quotations. */
-function redactQuoter(store: Store, { taskId, sessionId, events }: Quoter, phrases: Phrases): Draft {
+function redactQuoter(
+  store: Store,
+  { taskId, sessionId, events }: Quoter,
+  phrases: Phrases,
+  erased: Set<string>,
+): Draft {
   const subject = subjectOf({ taskId, sessionId });
   const state = phrases.redact(store.state(subject));
+  if (state.claims) state.claims = state.claims.filter((claim) => !erased.has(claim.taskId));
   const quoting = new Set(events);
   // Half a history could be half brought back by an undo, so a task that was taken back loses all of it.
   const isCleared = ({ eventId }: StoredEvent): boolean => (taskId !== null && !state.row) || quoting.has(eventId);
@@ -131,20 +138,21 @@ function redactQuoter(store: Store, { taskId, sessionId, events }: Quoter, phras
   };
 }
 
-/** Carries out the removals that `marks` describe, in one write, unless the store has them all already. */
-export function applyErasure(store: Store, author: Author, marks: Mark[]): void {
-  store.write(() => {
+/** Carries out the removals that `marks` describe, in one write. False if the store had them all already. */
+export function applyErasure(store: Store, author: Author, marks: Mark[]): boolean {
+  return store.write(() => {
     const known = erasureMarks(store);
     const all = distinctMarks([...known, ...marks]);
-    if (all.length === known.length) return;
+    if (all.length === known.length) return false;
     const { tasks, quoters } = findHolders(store, all);
     const phrases = new Phrases(all);
     append(store, author, [
       ...[...tasks].map((taskId) => eraseTask(store, taskId, author.ts)),
-      ...[...quoters.values()].map((quoter) => redactQuoter(store, quoter, phrases)),
+      ...[...quoters.values()].map((quoter) => redactQuoter(store, quoter, phrases, tasks)),
       { type: "removal_recorded", change: { put: { marks: all.slice(known.length) } } },
     ]);
     store.prepare("DELETE FROM reading_cache").run();
+    return true;
   });
 }
 

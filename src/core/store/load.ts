@@ -2,7 +2,7 @@ import { chainHash, GENESIS_HASH } from "../chain.ts";
 import { SpineError } from "../errors.ts";
 import type { StoredEvent } from "../events.ts";
 import { checkOf, EXPORT_FORMAT, EXPORT_VERSION } from "../export-records.ts";
-import { chainDamage, rebuildStore } from "./audit.ts";
+import { logFault, rebuildStore } from "./audit.ts";
 import { moveLines, raiseImportedCount } from "./import-state.ts";
 import { Inserter } from "./inserter.ts";
 import { RUNS } from "./runs.ts";
@@ -52,7 +52,7 @@ export class Loader {
 
   finish(): void {
     if (this.part !== "over") throw this.refusal("is its last, and the export does not end there: the file was cut");
-    const damage = this.store.read(() => chainDamage(this.store));
+    const damage = this.store.read(() => logFault(this.store));
     if (damage) throw this.refusal(`does not fit the log: ${damage.message.slice(0, -1)}`, (damage.event ?? 0) + 1);
   }
 

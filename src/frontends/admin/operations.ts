@@ -21,7 +21,11 @@ const OPERATIONS = [
     callers: ["cli"],
     input: {
       ids: { type: "strings", about: "The tasks' ids", required: true, positional: true },
-      keepQuotes: { type: "boolean", about: "Leave other tasks that quote the text as they are" },
+      quotes: {
+        type: "string",
+        about: "Which shared words other tasks lose (default distinctive)",
+        choices: ["distinctive", "all", "none"],
+      },
       confirm: CONFIRM,
     },
     run: async (workspace, { ids, ...options }) => {

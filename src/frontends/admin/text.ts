@@ -24,12 +24,13 @@ export function removalText(result: RemovalResult, terminal: Terminal): string {
   const { confirm, tasks, quoting, sharing } = result;
   const group = (heading: string, rows: Affected[]): string[] =>
     rows.length > 0 ? [heading, ...affectedLines(rows, terminal)] : [];
-  const shared = group("These keep wording that they share with it. Remove them too if they must not:", sharing);
-  if (confirm === null) return paragraphs([cleanupText(result, terminal)], shared);
+  if (confirm === null)
+    return paragraphs([cleanupText(result, terminal)], group("These keep wording that they shared with it:", sharing));
   return paragraphs(
     group(`This would erase ${plural(tasks.length, "task")} for good. No undo or restore brings the text back:`, tasks),
-    group("These stay, and lose the words that they quote (--keep-quotes spares them):", quoting),
-    shared,
+    group("These stay, and lose the words that they quote (--quotes none spares them):", quoting),
+    group("These keep the wording that they share with it (--quotes all takes it out):", sharing),
+    ["Later imports will skip these items, and put [removed] where others quote them."],
     ...leftovers(result),
     [confirmLine(confirm, terminal)],
   );

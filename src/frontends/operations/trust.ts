@@ -31,8 +31,9 @@ export const TRUST = [
       return dryRun ? previewReconcile(workspace) : runReconcile(workspace);
     },
     text: async (report, terminal) => (await import("../text/reconcile.ts")).reconcileText(report, terminal),
-    warnings: problemLines,
-    exitCode: failsIfUnreadable,
+    warnings: (report) =>
+      problemLines(report).concat(report.logDamage ? `error: the store is damaged. ${report.logDamage}` : []),
+    exitCode: (report) => (report.logDamage ? 1 : failsIfUnreadable(report)),
   }),
   operation({
     name: "schedule",
@@ -47,7 +48,7 @@ export const TRUST = [
       },
       time: { type: "string", about: "HH:MM on this machine's clock (default 05:00)" },
       install: { type: "boolean", about: "Add the entry, or replace this workspace's" },
-      remove: { type: "boolean", about: "Take this workspace's entry out" },
+      remove: { type: "boolean", about: "Take this workspace's entry out, whichever scheduler has it" },
     },
     run: async (workspace, input) =>
       (await import("../../pipelines/schedule/schedule.ts")).schedule(workspace, input, process.argv[1] as string),

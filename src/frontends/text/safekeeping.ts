@@ -39,24 +39,36 @@ const PRESENT: Readonly<Record<RestoreResult["present"], string>> = {
   missing: "There is no store now.",
 };
 
+function changeLines(result: RestoreResult, terminal: Terminal): string[] {
+  const { applied, eventsLost, eventsRegained, tasks, steps } = result;
+  if (eventsLost === null) return [];
+  if (eventsLost === 0 && !eventsRegained) return ["It holds the same events as the present store."];
+  const [takes, brings] = applied ? ["took", "brought"] : ["takes", "brings"];
+  const events = [
+    eventsLost > 0 && `${takes} back ${plural(eventsLost, "event")}`,
+    eventsRegained && `${brings} in ${plural(eventsRegained, "event")}`,
+  ];
+  const changed = [steps > 0 && plural(steps, "in-session step"), tasks.length > 0 && plural(tasks.length, "task")];
+  const both = (parts: unknown[]): string => parts.filter(Boolean).join(" and ");
+  return [
+    `It ${both(events)}, changing ${both(changed) || "no task"}${tasks.length > 0 ? ":" : "."}`,
+    ...affectedLines(tasks, terminal),
+  ];
+}
+
 export function restoreText(result: RestoreResult, terminal: Terminal): string {
-  const { confirm, from, lastEventAt, passedOver, eventsLost, eventsRegained, tasks, snapshot } = result;
+  const { confirm, from, lastEventAt, passedOver, present, snapshot } = result;
   const source = `${from}${lastEventAt ? `, last changed ${localMinute(new Date(lastEventAt))}` : ""}`;
+  const changes = changeLines(result, terminal);
   if (confirm === null) {
     const aside =
-      result.present === "sound"
-        ? `To take this back: spine restore ${snapshot}`
-        : `The damaged store is kept as ${snapshot}`;
-    return paragraphs([`Restored ${source}.`], snapshot !== null && [aside]);
+      present === "sound" ? `To take this back: spine restore ${snapshot}` : `The damaged store is kept as ${snapshot}`;
+    return paragraphs([`Restored ${source}.`], changes, snapshot !== null && [aside]);
   }
-  const regained = eventsRegained ? ` and brings back ${plural(eventsRegained, "event")}` : "";
   return paragraphs(
     passedOver.map((file) => `Passed over, as it is damaged: ${file}`),
-    [`This would restore ${source}.`, PRESENT[result.present]],
-    eventsLost !== null && [
-      `It takes back ${plural(eventsLost, "event")}${regained}${tasks.length > 0 ? `, changing ${plural(tasks.length, "task")}:` : "."}`,
-      ...affectedLines(tasks, terminal),
-    ],
+    [`This would restore ${source}.`, PRESENT[present]],
+    changes,
     [confirmLine(confirm, terminal)],
   );
 }
@@ -75,6 +87,6 @@ export function auditText({ events, snapshots, damage, damageCount, fix }: Audit
 
 export function rebuildText({ changed, events, rebuilt, snapshot }: RebuildResult): string {
   if (!changed) return `Every table already matches the log of ${plural(events, "event")}. Nothing was changed.`;
-  const rows = plural(rebuilt, "task or session", "tasks or sessions");
-  return `Rebuilt ${rows} from the log, and every guard is in place.\nSnapshot taken first: ${snapshot}`;
+  const rows = rebuilt > 0 ? `Rebuilt ${plural(rebuilt, "task or session", "tasks or sessions")} from the log. ` : "";
+  return `${rows}Every guard is in place.\nSnapshot taken first: ${snapshot}`;
 }

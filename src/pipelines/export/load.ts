@@ -39,7 +39,7 @@ export async function loadExport(
     workspace.progress(`Checking ${file}`);
     const staged = await stageExport(workspace, path);
     try {
-      await overwrite(workspace, { state: "missing" }, undefined, staged);
+      await overwrite(workspace, { state: "missing" }, staged);
       return { applied: true, from: workspace.shown(path), events: chainHead(staged).eventId };
     } finally {
       staged.close();

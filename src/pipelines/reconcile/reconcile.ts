@@ -3,6 +3,7 @@ import { freshnessOf, horizonAt, needsVerification } from "../../core/freshness.
 import type { Problem } from "../../core/item.ts";
 import { latestRuns, newRunId } from "../../core/store/runs.ts";
 import type { Store } from "../../core/store/store.ts";
+import { logAlarm } from "../audit.ts";
 import { deliverWaiting } from "../capture/waiting.ts";
 import { driftReport } from "../drift/drift.ts";
 import { type Survey, surveyOf } from "../drift/survey.ts";
@@ -37,6 +38,8 @@ export interface ReconcileReport extends Sweep, Pick<DriftReport, "drift" | "adv
   syncEdits: number;
   reports: ReportFiles | null;
   snapshot: string | null;
+  /** What is wrong with the log, and what to do. A dry run does not look. */
+  logDamage: string | null;
   problems: Problem[];
 }
 
@@ -88,6 +91,7 @@ function planReconcile(workspace: Workspace, store: Store, readings: SourceReadi
     syncEdits: 0,
     reports: null,
     snapshot: null,
+    logDamage: null,
     problems: plan.problems,
   };
   const edits = { ...wantedEdits(after), problems: plan.problems };
@@ -131,7 +135,7 @@ async function reconcileAlone(workspace: Workspace): Promise<ReconcileReport> {
   writeTasksPage(workspace);
   const snapshot = (await addSnapshot(workspace, "reconcile")).file;
   pruneSnapshots(workspace);
-  return { ...report, syncEdits: editCount(sync), reports, snapshot };
+  return { ...report, syncEdits: editCount(sync), reports, snapshot, logDamage: logAlarm(workspace) };
 }
 
 /** The shelf's lock makes a second run wait, and keeps a restore or a removal from falling between plan and reports. */

@@ -1,6 +1,6 @@
 import { nextSalt } from "../../core/chain.ts";
 import { PHRASE_MARK, phraseMark } from "../../core/erasure/phrases.ts";
-import { Wording } from "../../core/erasure/wording.ts";
+import { isDistinctive, Wording } from "../../core/erasure/wording.ts";
 import { SpineError } from "../../core/errors.ts";
 import { changeOf } from "../../core/events.ts";
 import type { Reading } from "../../core/item.ts";
@@ -19,10 +19,11 @@ import type { Store } from "../../core/store/store.ts";
 import { subjectOf } from "../../core/store/subjects.ts";
 import type { Mark } from "../../core/task.ts";
 import { type Affected, tokenOf } from "../bulk-gate.ts";
+import { copiesOf, MAX_HOLDERS, namesakesOf } from "./namesakes.ts";
 import { sourceLineOf } from "./sources.ts";
 
-/** A phrase that more unrelated tasks than this hold is common wording, such as a template's, and not one task's own. */
-const MAX_QUOTERS = 5;
+/** Which of the other tasks lose the words that they share with the erased ones. */
+export type Quotes = "distinctive" | "all" | "none";
 
 export interface RemovalPlan {
   /** Erased whole. */
@@ -38,7 +39,7 @@ export interface RemovalPlan {
 export interface RemovalRequest {
   root: string;
   ids: string[];
-  keepQuotes: boolean;
+  quotes: Quotes;
   readings: Reading[];
   /** Of earlier removals. */
   marks: Mark[];
@@ -68,15 +69,35 @@ export function recordOf(store: Store, ids: string[]): { wording: Wording; place
   return { wording, places };
 }
 
-/** The digests of the phrases that are left in other tasks. */
-function commonPhrases(store: Store, ids: string[], quoters: Quoter[], keepQuotes: boolean): Set<string> {
-  const family = new Set(keepQuotes ? [] : withDescendants(store, ids));
+/** The digests of the phrases that are left in other tasks. One other holder shows a `short` title to be common. */
+function commonPhrases(
+  store: Store,
+  ids: string[],
+  quoters: Quoter[],
+  short: Set<string>,
+  quotes: Quotes,
+): Set<string> {
+  if (quotes !== "distinctive") return new Set(quotes === "all" ? [] : quoters.flatMap(({ digests }) => [...digests]));
+  const family = new Set(withDescendants(store, ids));
   const counts = new Map<string, number>();
   for (const { taskId, digests } of quoters) {
-    if (!taskId || family.has(taskId) || !store.findTask(taskId)) continue;
-    for (const digest of digests) counts.set(digest, (counts.get(digest) ?? 0) + 1);
+    const task = taskId && !family.has(taskId) && store.findTask(taskId);
+    if (!task) continue;
+    // Agents copy a task's words into step after step, which does not make them common.
+    for (const digest of digests)
+      if (short.has(digest) || task.tier === "durable") counts.set(digest, (counts.get(digest) ?? 0) + 1);
   }
-  return new Set([...counts].flatMap(([digest, count]) => (keepQuotes || count > MAX_QUOTERS ? digest : [])));
+  return new Set([...counts].flatMap(([digest, count]) => (short.has(digest) || count > MAX_HOLDERS ? digest : [])));
+}
+
+/** The tasks that are erased whole: the named ones, their copies, and all that were merged with either. */
+function erasedIds(store: Store, typed: string[], quotes: Quotes): string[] {
+  const named = withMerged(
+    store,
+    typed.map((id) => idOf(store, id)),
+  );
+  if (quotes === "none") return named;
+  return withMerged(store, [...named, ...copiesOf(store, named, recordOf(store, named).wording.titles)]);
 }
 
 function affected(store: Store, id: string): Affected {
@@ -85,37 +106,43 @@ function affected(store: Store, id: string): Affected {
 }
 
 /** What a removal would erase. Call it inside a transaction. */
-export function planRemoval(store: Store, { root, keepQuotes, readings, ...request }: RemovalRequest): RemovalPlan {
-  const ids = withMerged(
-    store,
-    request.ids.map((typed) => idOf(store, typed)),
-  );
+export function planRemoval(store: Store, { root, quotes, readings, ...request }: RemovalRequest): RemovalPlan {
+  const ids = erasedIds(store, request.ids, quotes);
   const { wording, places } = recordOf(store, ids);
   for (const item of readings.flatMap(({ items }) => items)) {
     if (places.has(placeName(item))) wording.add([{ title: item.title, body: item.body }, sourceLineOf(root, item)]);
   }
   // One salt a store keeps an import at one digest a name, however many removals there are.
   const salt = request.marks.find(({ kind }) => kind === ERASED_MARK)?.value ?? nextSalt();
+  const digestOf = (phrase: string): string => phraseMark(phrase, salt).key;
+  // An import skips every item with an erased title, so one that another task bears by right is not erased by name.
+  const sought = new Set(quotes === "all" ? [...wording.phrases].map(digestOf) : []);
+  const namesakes = namesakesOf(store, ids, wording.titles).filter(({ title }) => !sought.has(digestOf(title)));
+  const borne = new Set(namesakes.map(({ title }) => textName(title)));
+  const titles = [...wording.titles];
   const own = [
     ...ids.map((id) => erasedTaskMark(store, id)),
-    ...[...places, ...[...wording.titles].map(textName)].map((name) => erasedMark(name, salt)),
+    ...[...places, ...titles.map(textName).filter((name) => !borne.has(name))].map((name) => erasedMark(name, salt)),
     ...[...wording.phrases].map((phrase) => phraseMark(phrase, salt)),
   ];
   const holders = findHolders(store, [...request.marks, ...own]);
   const quoters = [...holders.quoters.values()].filter(({ taskId }) => taskId);
-  const common = commonPhrases(store, ids, quoters, keepQuotes);
+  const short = new Set(titles.filter((title) => !isDistinctive(title)).map(digestOf));
+  const common = commonPhrases(store, ids, quoters, short, quotes);
+  for (const { title } of namesakes) common.add(digestOf(title));
   for (const { key } of request.marks) common.delete(key);
-  const isOwnBody = (body: string): boolean =>
-    [body, ...body.split("\n")].every((text) => !common.has(phraseMark(text, salt).key));
+  const isOwnBody = (body: string): boolean => [body, ...body.split("\n")].every((text) => !common.has(digestOf(text)));
   const marks = distinctMarks([
     ...request.marks,
     ...own.filter(({ kind, key }) => kind !== PHRASE_MARK || !common.has(key)),
     ...[...wording.bodies].filter(isOwnBody).map((body) => erasedMark(textName(body), salt)),
   ]);
-  const holding = (isCommon: boolean): Affected[] =>
+  const holding = (isCommon: boolean): string[] =>
     quoters.flatMap(({ taskId, digests }) =>
-      [...digests].some((digest) => common.has(digest) === isCommon) ? affected(store, taskId as string) : [],
+      [...digests].some((digest) => common.has(digest) === isCommon) ? (taskId as string) : [],
     );
-  const [tasks, quoting] = [[...holders.tasks].map((id) => affected(store, id)), holding(false)];
-  return { tasks, quoting, sharing: holding(true), marks, token: tokenOf("remove", [tasks, quoting]) };
+  const rows = (group: Iterable<string>): Affected[] => [...new Set(group)].map((id) => affected(store, id));
+  const [tasks, quoting] = [rows(holders.tasks), rows(holding(false))];
+  const sharing = rows([...holding(true), ...namesakes.map(({ id }) => id)]);
+  return { tasks, quoting, sharing, marks, token: tokenOf("remove", [tasks, quoting, quotes]) };
 }

@@ -9,7 +9,7 @@ import type { Workspace } from "../workspace/workspace.ts";
 import { logAdminEvent } from "./credentials.ts";
 import { eraseFromSnapshots, sweepFiles } from "./files.ts";
 import { readLedger, writeLedger } from "./ledger.ts";
-import { planRemoval, type RemovalPlan, recordOf } from "./plan.ts";
+import { planRemoval, type Quotes, type RemovalPlan, recordOf } from "./plan.ts";
 import { sourcesHolding } from "./sources.ts";
 
 const READER_WAIT_MS = 30_000;
@@ -31,7 +31,7 @@ export interface RemovalResult extends Pick<RemovalPlan, "tasks" | "quoting" | "
 
 export interface RemovalOptions {
   confirm?: string | undefined;
-  keepQuotes?: boolean | undefined;
+  quotes?: Quotes | undefined;
   /** Resolves once the person has proved to be the administrator. */
   authorise(): Promise<void>;
   readerWaitMs?: number | undefined;
@@ -83,11 +83,11 @@ export async function removeTasks(
   options: RemovalOptions,
 ): Promise<RemovalResult> {
   requireStore(workspace);
-  const { confirm, keepQuotes = false } = options;
+  const { confirm, quotes = "distinctive" } = options;
   const readings = await readSources(workspace, SURFACES);
   const plan = (): RemovalPlan =>
     workspace.read((store) =>
-      planRemoval(store, { root: workspace.root, ids, keepQuotes, readings, marks: knownMarks(workspace) }),
+      planRemoval(store, { root: workspace.root, ids, quotes, readings, marks: knownMarks(workspace) }),
     );
   const { marks, token, ...preview } = plan();
   if (confirm === undefined)

@@ -1,6 +1,5 @@
 import { chmodSync, copyFileSync, existsSync, mkdirSync, renameSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { type ChainHead, chainHead } from "../../core/store/append.ts";
 import { blankFirstPage, copyDatabase, isWorkingDatabase, pageDamage } from "../../core/store/copy.ts";
 import { damageOf } from "../../core/store/failures.ts";
 import { schemaDamage } from "../../core/store/schema-check.ts";
@@ -8,13 +7,12 @@ import type { Store } from "../../core/store/store.ts";
 import { staleConfirmation } from "../bulk-gate.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { fileTime, hasSnapshots, newDraft, shelfOf } from "./shelf.ts";
-import { addSnapshot } from "./snapshot.ts";
 
 export const DAMAGED_PREFIX = "damaged_";
 
 /** The store that a restore would replace. */
 export type Present =
-  | { state: "sound"; store: Store; head: ChainHead }
+  | { state: "sound"; store: Store }
   /** SQLite opens it, but not all of it can be read. */
   | { state: "damaged"; store: Store }
   | { state: "unreadable" | "missing" };
@@ -25,7 +23,7 @@ export function presentOf(workspace: Workspace): Present {
   try {
     store = workspace.reader();
     const isSound = !pageDamage(store.db) && !schemaDamage(store).some(({ table }) => table);
-    return isSound ? { state: "sound", store, head: chainHead(store) } : { state: "damaged", store };
+    return { state: isSound ? "sound" : "damaged", store };
   } catch (error) {
     const wasAStore = hasSnapshots(workspace) && !isWorkingDatabase(workspace.storePath);
     if (damageOf(error, wasAStore) === undefined) throw error;
@@ -33,10 +31,9 @@ export function presentOf(workspace: Workspace): Present {
   }
 }
 
-/** Saves the present on the locked shelf, as a snapshot if it is fit to be one, and returns the file. */
-export async function setAside(workspace: Workspace, present: Present): Promise<string | null> {
-  if (present.state === "missing") return null;
-  if (present.state === "sound") return (await addSnapshot(workspace, "before-restore")).file;
+/** Keeps a present that is not fit to be a snapshot on the locked shelf, and returns the file. */
+async function keepDamaged(workspace: Workspace, present: Present): Promise<string | null> {
+  if (present.state === "sound" || present.state === "missing") return null;
   const draft = newDraft(workspace);
   const kept = join(shelfOf(workspace), `${DAMAGED_PREFIX}${fileTime(workspace)}_${process.pid}.db`);
   if (present.state === "damaged") await copyDatabase(present.store.db, draft);
@@ -49,32 +46,37 @@ export async function setAside(workspace: Workspace, present: Present): Promise<
   return workspace.shown(kept);
 }
 
-/** Something that changes whenever another process writes to the present store. */
-export function versionOf(present: Present): unknown {
-  if (present.state === "sound") return chainHead(present.store).hash;
-  return present.state === "damaged" ? present.store.db.pragma("data_version", { simple: true }) : undefined;
+/** Something that changes whenever another process writes to a damaged store. */
+function versionOf(present: Present): unknown {
+  return present.state === "damaged" && present.store.db.pragma("data_version", { simple: true });
 }
 
 /**
  * Writes `staged` over the present as one transaction of the same file, which every process that has it open sees.
- * It is refused if the present has moved on from `version`, as the copy set aside would lack those writes.
+ * `onceLocked` runs when no one else can write. It must save a sound present, and may still change `staged`.
+ * Returns the file in which a damaged present is kept.
  */
 export async function overwrite(
   workspace: Workspace,
   present: Present,
-  version: unknown,
   staged: Store,
-): Promise<void> {
+  onceLocked?: () => void,
+): Promise<string | null> {
   const { storePath } = workspace;
+  const version = versionOf(present);
+  const kept = await keepDamaged(workspace, present);
   staged.db.pragma("journal_mode = DELETE");
   mkdirSync(dirname(storePath), { recursive: true, mode: 0o700 });
   // SQLite writes only to a file that it can open, and those who have this one open would not see a new one.
   if (present.state === "unreadable") writeFileSync(storePath, blankFirstPage(staged.db), { flag: "r+" });
   else if (present.state === "missing") writeFileSync(storePath, "", { flag: "a", mode: 0o600 });
   await copyDatabase(staged.db, storePath, () => {
+    // No copy would hold these writes.
     if (versionOf(present) !== version || (present.state === "missing" && workspace.hasStore))
       throw staleConfirmation();
+    onceLocked?.();
   });
   // The backup's own connection does not wait for the disk; a checkpoint does.
   workspace.writer().db.pragma("wal_checkpoint(PASSIVE)");
+  return kept;
 }

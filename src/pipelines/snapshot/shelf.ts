@@ -2,6 +2,7 @@ import { hash } from "node:crypto";
 import { existsSync, readdirSync, renameSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { join, relative, sep } from "node:path";
 import { SpineError } from "../../core/errors.ts";
+import type { Sqlite } from "../../core/sqlite.ts";
 import { type Anchor, anchorOf } from "../../core/store/anchors.ts";
 import { sealCopy } from "../../core/store/copy.ts";
 import { tryLock } from "../../core/store/lock.ts";
@@ -110,4 +111,11 @@ export function shelve(workspace: Workspace, draft: string, reason: string): Sna
       .slice(0, 40) || "manual";
   renameSync(draft, join(shelfOf(workspace), `${number}_${fileTime(workspace)}_${label}_${eventId}-${hash}.db`));
   return listSnapshots(workspace)[0] as Snapshot;
+}
+
+/** Adds a snapshot to the locked shelf where the online backup, which is asynchronous, cannot be awaited. */
+export function snapshotAtOnce(workspace: Workspace, db: Sqlite, reason: string): Snapshot {
+  const draft = newDraft(workspace);
+  db.prepare("VACUUM INTO ?").run(draft);
+  return shelve(workspace, draft, reason);
 }

@@ -3,6 +3,7 @@ import { resolve } from "node:path";
 import { setTimeout as pause } from "node:timers/promises";
 import { SpineError } from "../../core/errors.ts";
 import { contradicting } from "../../core/store/anchors.ts";
+import { logFault } from "../../core/store/audit.ts";
 import { copyDatabase } from "../../core/store/copy.ts";
 import { DEFAULT_WAIT_MS } from "../../core/store/open.ts";
 import type { Workspace } from "../workspace/workspace.ts";
@@ -37,11 +38,12 @@ export async function addSnapshot(workspace: Workspace, reason: string): Promise
   return shelve(workspace, draft, reason);
 }
 
-/** Deletes the oldest snapshots. One that shows the log to be cut or rewritten stays: it may be the last good copy. */
+/** Deletes the oldest snapshots, but none that may be the last good copy of a log that was altered, cut or rewritten. */
 export function pruneSnapshots(workspace: Workspace): void {
   const surplus = listSnapshots(workspace).slice(workspace.config.keepSnapshots ?? DEFAULT_KEEP_SNAPSHOTS);
-  const witnesses = workspace.read((store) => contradicting(store, surplus));
-  for (const snapshot of surplus) if (!witnesses.includes(snapshot)) rmSync(resolve(workspace.root, snapshot.file));
+  if (surplus.length === 0) return;
+  const spared = workspace.read((store) => (logFault(store) ? surplus : contradicting(store, surplus)));
+  for (const snapshot of surplus) if (!spared.includes(snapshot)) rmSync(resolve(workspace.root, snapshot.file));
 }
 
 /** Copies the store, checks the copy, and applies retention. `reason` is a word or two for the name, never free text. */

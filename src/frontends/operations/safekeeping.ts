@@ -1,7 +1,6 @@
 import { operation, PEOPLE, SCRIPTS } from "../operation.ts";
 import { CONFIRM } from "./shared.ts";
 
-const snapshots = () => import("../../pipelines/snapshot/snapshot.ts");
 const audits = () => import("../../pipelines/audit.ts");
 const texts = () => import("../text/safekeeping.ts");
 
@@ -12,7 +11,7 @@ export const SAFEKEEPING = [
     access: "write",
     callers: SCRIPTS,
     input: {},
-    run: async (workspace) => (await snapshots()).takeSnapshot(workspace, "manual"),
+    run: async (workspace) => (await import("../../pipelines/snapshot/snapshot.ts")).takeSnapshot(workspace, "manual"),
     text: async (snapshot) => (await texts()).snapshotText(snapshot),
   }),
   operation({
@@ -21,7 +20,9 @@ export const SAFEKEEPING = [
     access: "read",
     callers: PEOPLE,
     input: {},
-    run: async (workspace) => ({ snapshots: (await snapshots()).listSnapshots(workspace) }),
+    run: async (workspace) => ({
+      snapshots: (await import("../../pipelines/snapshot/shelf.ts")).listSnapshots(workspace),
+    }),
     text: async ({ snapshots }, terminal) => (await texts()).snapshotsText(snapshots, terminal),
   }),
   operation({

@@ -13,7 +13,7 @@ import {
   type Quoter,
   withDescendants,
   withMerged,
-} from "../../core/store/erase.ts";
+} from "../../core/store/erasure-queries.ts";
 import { viewOf } from "../../core/store/import-state.ts";
 import type { Store } from "../../core/store/store.ts";
 import { subjectOf } from "../../core/store/subjects.ts";

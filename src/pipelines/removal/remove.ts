@@ -1,6 +1,7 @@
 import { SpineError } from "../../core/errors.ts";
 import { type Reading, SURFACES } from "../../core/item.ts";
-import { applyErasure, distinctMarks, erasureMarks, markedTasks, purgeFreeSpace } from "../../core/store/erase.ts";
+import { applyErasure, purgeFreeSpace } from "../../core/store/erase.ts";
+import { distinctMarks, erasureMarks, markedTasks } from "../../core/store/erasure-queries.ts";
 import type { Mark } from "../../core/task.ts";
 import { assertConfirms } from "../bulk-gate.ts";
 import { readSources } from "../import/read-sources.ts";

@@ -1,7 +1,8 @@
 import { resolve } from "node:path";
 import { contradicting, LEFT_BEHIND_MARK } from "../../core/store/anchors.ts";
 import { append, chainHead } from "../../core/store/append.ts";
-import { applyErasure, erasureMarks, purgeFreeSpace } from "../../core/store/erase.ts";
+import { applyErasure, purgeFreeSpace } from "../../core/store/erase.ts";
+import { erasureMarks } from "../../core/store/erasure-queries.ts";
 import { importedCount, raiseImportedCount } from "../../core/store/import-state.ts";
 import type { Store } from "../../core/store/store.ts";
 import { assertConfirms, tokenOf } from "../bulk-gate.ts";

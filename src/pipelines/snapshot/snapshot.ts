@@ -9,9 +9,7 @@ import { DEFAULT_WAIT_MS } from "../../core/store/open.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { hasSnapshots, listSnapshots, lockShelf, newDraft, type Snapshot, shelfBusy, shelve } from "./shelf.ts";
 
-export { listSnapshots, type Snapshot };
-
-export const DEFAULT_KEEP_SNAPSHOTS = 20;
+const DEFAULT_KEEP_SNAPSHOTS = 20;
 
 export function requireStore(workspace: Workspace): void {
   if (workspace.hasStore) return;

@@ -18,8 +18,10 @@ export function pathBetween(
   return undefined;
 }
 
+const SHOWN_STEPS = 12;
+
 export function describeCycle(path: string[]): string {
-  return (path.length > 12 ? [...path.slice(0, 6), "…", ...path.slice(-5)] : path).join(" -> ");
+  return (path.length > SHOWN_STEPS ? [...path.slice(0, 6), "…", ...path.slice(-5)] : path).join(" -> ");
 }
 
 export interface Edge {
@@ -34,10 +36,12 @@ export function cycleClosers<Proposed extends Edge>(existing: Edge[], proposed: 
   const refused = new Map<Edge, string>();
   const finished = new Set<string>();
   const depthOf = new Map<string, number>();
+  // A node that is backed out of goes on later from the edge that it was on.
+  const resumeAt = new Map<string, number>();
   const stack: { node: string; via: Edge | undefined; nextEdge: number }[] = [];
   const enter = (node: string, via: Edge | undefined): void => {
     depthOf.set(node, stack.length);
-    stack.push({ node, via, nextEdge: 0 });
+    stack.push({ node, via, nextEdge: resumeAt.get(node) ?? 0 });
   };
 
   for (const { from } of proposed) {
@@ -56,13 +60,18 @@ export function cycleClosers<Proposed extends Edge>(existing: Edge[], proposed: 
         enter(edge.to, edge);
         continue;
       }
-      const cycle = describeCycle([...stack.slice(start).map(({ node }) => node), edge.to]);
+      const isLong = stack.length - start > 2 * SHOWN_STEPS;
+      const steps = isLong
+        ? [...stack.slice(start, start + SHOWN_STEPS), ...stack.slice(-SHOWN_STEPS)]
+        : stack.slice(start);
+      const cycle = describeCycle([...steps.map(({ node }) => node), edge.to]);
       // An existing edge cannot be dropped, so back up to the latest proposed one on the cycle.
       let closer: Edge | undefined = edge;
       while (closer && !droppable.has(closer) && stack.length > start + 1) {
-        const left = stack.pop();
-        depthOf.delete(left?.node ?? "");
-        closer = left?.via;
+        const left = stack.pop() as (typeof stack)[number];
+        depthOf.delete(left.node);
+        resumeAt.set(left.node, left.nextEdge - 1);
+        closer = left.via;
       }
       if (closer) refused.set(closer, cycle);
     }

@@ -38,19 +38,22 @@ function targetOf(status: Status): Target {
 export function wantedEdits(survey: Survey): { wanted: Wanted[]; left: NotWritten[] } {
   const wanted: Wanted[] = [];
   const left: NotWritten[] = [];
-  for (const { item, task: id, status, action } of survey.plan.entries) {
+  // A task is loaded with all its bindings, so once, however many items it has.
+  const tasks = new Map<string, Task>();
+  const contested = new Set(
+    survey.plan.conflicts.flatMap(({ entry, field }) => (field === "status" ? entry.item : [])),
+  );
+  for (const { item, task: id, status } of survey.plan.entries) {
     if (!id || !status || !WRITABLE_SURFACES.includes(item.surface) || !isLive(item, survey.today)) continue;
     if ((isOpen(status) ? closedStatements(item) : openStatements(item)).length === 0) continue;
-    const task = survey.state(id).row;
+    const task = tasks.get(id) ?? survey.state(id).row;
+    tasks.set(id, task);
     const stale = staleStatements(task, item);
     if (stale.length === 0) continue;
     const target = targetOf(status);
     const edits = stale.flatMap(({ line, mark }) => (line !== null && mark ? [{ line, mark, target }] : []));
     const leave = (why: string): number => left.push(notWritten({ item, task }, why, false));
-    const isContested =
-      action === "conflict" &&
-      survey.plan.conflicts.some(({ entry, field }) => entry.item === item && field === "status");
-    if (isContested) leave("its status was changed there too; settle the conflict first");
+    if (contested.has(item)) leave("its status was changed there too; settle the conflict first");
     else if (item.surface === "command-centre" && target !== "done") leave("only completions are written to the board");
     else if (item.surface !== "command-centre" && edits.length < stale.length) leave("it has no status text to change");
     else wanted.push({ item, task, target, edits });

@@ -10,7 +10,7 @@ export interface TaskFilter {
   workstream?: string | undefined;
   tier?: Tier | undefined;
   surface?: Surface | undefined;
-  /** Every word must be in the id, the title or the body. */
+  /** Every word must be in the id, the title, the body or the text of an attached source. */
   text?: string | undefined;
   /** Only what can be started now. */
   readyAt?: string | undefined;
@@ -89,14 +89,17 @@ export function whereOf(filter: TaskFilter): [sql: string, parameters: unknown[]
   for (const word of filter.text?.split(/\s+/).filter(Boolean) ?? []) {
     // A GLOB with letter classes is slow, so rows that lack the word's first non-ASCII letter are ruled out before it.
     const [letter] = /[^ -~]/u.exec(word) ?? [];
-    if (letter) {
-      const forms = casesOf(letter);
-      add(`(${forms.map(() => "instr(concat(title, body, id), ?)").join(" OR ")})`, ...forms);
-    }
+    const forms = letter ? casesOf(letter) : [];
     const [test, pattern] = !letter
       ? ["LIKE ? ESCAPE '\\'", `%${word.replace(/[\\%_]/g, "\\$&")}%`]
       : ["GLOB ?", anyCase(word)];
-    add(`(title ${test} OR body ${test} OR id ${test})`, pattern, pattern, pattern);
+    const holds = (...columns: string[]): string => {
+      const hasLetter = forms.map(() => `instr(concat(${columns}), ?)`).join(" OR ") || "TRUE";
+      return `(${hasLetter}) AND (${columns.map((column) => `${column} ${test}`).join(" OR ")})`;
+    };
+    const attached = `SELECT task_id FROM bindings WHERE leads IS NULL AND ${holds("title", "seen ->> 'body'")}`;
+    const values = [...forms, pattern, pattern];
+    add(`(${holds("title", "body", "id")} OR id IN (${attached}))`, ...values, pattern, ...values);
   }
   if (filter.readyAt)
     add(`NOT ${IS_QUIET} AND (expires_at > ?) IS NOT FALSE AND ${READY}`, filter.quietBefore, filter.readyAt);

@@ -35,7 +35,7 @@ export function findDate(text: string): WrittenDate | undefined {
     if (day <= 12 && day !== month) return { ...span, doubt: "ambiguous" };
   }
   const date = new Date(Date.UTC(Number(year.padStart(4, "20")), month - 1, day));
-  if (date.getUTCMonth() !== month - 1) return { ...span, doubt: "impossible" };
+  if (date.getUTCMonth() !== month - 1 || year.startsWith("00")) return { ...span, doubt: "impossible" };
   return { ...span, day: date.toISOString().slice(0, 10) };
 }
 

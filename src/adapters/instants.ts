@@ -11,7 +11,10 @@ export function instantOf(text: string): string | undefined {
   const time = stamp
     ? Date.parse(`${stamp[1]}T${stamp[2] ?? "00:00"}${stamp[3] ?? "Z"}`)
     : Number(epoch?.[0]) * (epoch?.[1] ? 1 : 1000);
-  return Number.isNaN(time) || (stamp?.[1] && !dayExists(stamp[1])) ? undefined : new Date(time).toISOString();
+  if (Number.isNaN(time) || (stamp?.[1] && !dayExists(stamp[1]))) return undefined;
+  const instant = new Date(time).toISOString();
+  // A zone can carry a time past the four-digit years, where it would no longer sort as text.
+  return /^\d/.test(instant) ? instant : undefined;
 }
 
 // Date.parse takes 31 February for a day in March.

@@ -7,9 +7,9 @@ export function isObject(value: unknown): value is JsonObject {
   return typeof value === "object" && value !== null && !Array.isArray(value);
 }
 
-/** The value if it is text or a number, otherwise "". */
+/** The value if it is text or a number, otherwise "". Half a surrogate pair would not survive being stored. */
 export function textIn(value: unknown): string {
-  return typeof value === "string" || typeof value === "number" ? String(value) : "";
+  return typeof value === "string" || typeof value === "number" ? String(value).toWellFormed() : "";
 }
 
 /** A JSON file's value. Undefined if it is absent or unreadable; broken JSON is added to `problems` as an error. */

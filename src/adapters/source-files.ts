@@ -1,6 +1,7 @@
 import { hash } from "node:crypto";
 import { type Dirent, readdirSync, readFileSync, type Stats, statSync } from "node:fs";
 import { resolve } from "node:path";
+import { groupBy } from "../core/collections.ts";
 import { codeOf, messageOf } from "../core/errors.ts";
 import type { Problem } from "../core/item.ts";
 
@@ -37,6 +38,7 @@ export class SourceFiles {
   /** Every path that was asked about, found or not. */
   readonly visited = new Set<string>();
   private readonly listings = new Map<string, FolderEntry[]>();
+  private readonly lowerCaseNames = new Map<string, Map<string, FolderEntry[]>>();
   private readonly overlay: ReadonlyMap<string, Uint8Array>;
 
   /** `overlay` stands in for files on disk, so that an edit can be parsed back before it is saved. */
@@ -66,9 +68,8 @@ export class SourceFiles {
   find(path: string): FolderEntry | undefined {
     let found: FolderEntry | undefined;
     for (const part of path.split(/[\\/]/).filter((name) => name !== "" && name !== ".")) {
-      const entries = this.list(found?.path ?? "");
-      const lower = part.toLowerCase();
-      found = entries.find(({ name }) => name === part) ?? entries.find(({ name }) => name.toLowerCase() === lower);
+      const namesakes = this.namesIn(found?.path ?? "").get(part.toLowerCase());
+      found = namesakes?.find(({ name }) => name === part) ?? namesakes?.[0];
       if (!found) return undefined;
     }
     return found;
@@ -108,6 +109,12 @@ export class SourceFiles {
       ([kind, path, digest]) =>
         digest === (kind === "list" ? digestOfListing(this.readFolder(path)) : digestOfBytes(this.readBytes(path))),
     );
+  }
+
+  private namesIn(folder: string): Map<string, FolderEntry[]> {
+    const names = this.lowerCaseNames.get(folder) ?? groupBy(this.list(folder), ({ name }) => name.toLowerCase());
+    this.lowerCaseNames.set(folder, names);
+    return names;
   }
 
   private readFolder(folder: string): FolderEntry[] {

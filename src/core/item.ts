@@ -22,6 +22,8 @@ export type Surface = (typeof SURFACES)[number];
 export const CLAIMS = ["open", "active", "blocked", "deferred", "done", "cancelled", "conflict"] as const;
 export type Claim = (typeof CLAIMS)[number];
 
+export const isClosing = (claim: Claim): boolean => claim === "done" || claim === "cancelled";
+
 export const LINK_TYPES = ["blocks", "blocked_by", "parent_child", "duplicates", "supersedes", "related"] as const;
 export type LinkType = (typeof LINK_TYPES)[number];
 
@@ -145,6 +147,8 @@ export interface SourceItem {
   skip?: SkipReason;
   /** Key of an item of this surface that is the same task. That item gives the title. */
   sameAs?: string;
+  /** Key of an open item of this surface, of which this one is a finished copy. */
+  closes?: string;
   /** Names by which other surfaces can refer to this item. */
   handles?: string[];
   /** Handles of the item on another surface that this one mirrors, best first. */
@@ -189,6 +193,11 @@ export interface Reading {
   items: SourceItem[];
   problems: Problem[];
   deliverables?: Deliverable[];
+}
+
+/** The folder under `clients/` that holds a root-relative path, or null. */
+export function clientFolderOf(path: string): string | null {
+  return /^clients\/([^/]+)\//i.exec(path)?.[1] ?? null;
 }
 
 /** `file:line`, or the file alone for a database row. */

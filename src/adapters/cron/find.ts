@@ -1,4 +1,5 @@
 import { posix } from "node:path";
+import { clientFolderOf } from "../../core/item.ts";
 import type { ReadContext } from "../adapter.ts";
 import { displayPath } from "../claude-home.ts";
 
@@ -19,7 +20,7 @@ export function findJobFolders({ files, settings }: ReadContext): JobFolder[] {
     const folder = isJobFile(path) ? posix.dirname(path) : path;
     const jobs = files.list(folder).filter((entry) => !entry.isFolder && isJobFile(entry.name));
     return {
-      client: /^clients\/([^/]+)\//i.exec(path)?.[1] ?? null,
+      client: clientFolderOf(path),
       statusFolder: posix.join(folder, "../status"),
       jobFiles:
         folder === path

@@ -3,7 +3,7 @@ import { parse, YAMLParseError } from "yaml";
 import { messageOf } from "../../core/errors.ts";
 import { locateFrontMatter } from "./front-matter-fields.ts";
 
-export const MAX_FRONT_MATTER_LENGTH = 256 * 1024;
+export const MAX_FRONT_MATTER_LENGTH = 32 * 1024;
 
 export interface FrontMatter {
   /** Every scalar is a string, so `17:30` and `1.10` stay as written. Empty if there is none, or on an error. */
@@ -34,7 +34,7 @@ export function parseFrontMatter(text: string): FrontMatter {
     return refuse(`Front matter that opens with "---${range.language}" is never run or read. Rewrite it as YAML.`);
   if (range.endLine === null) return refuse('The front matter is never closed. Add a "---" line after its last key.');
   if (range.source.length > MAX_FRONT_MATTER_LENGTH)
-    return refuse("The front matter is over the limit of 256 KiB. Move the long text below it.");
+    return refuse("The front matter is over the limit of 32 KiB. Move the long text below it.");
   try {
     // gray-matter runs whatever language the opening line names, so it only ever gets a bare one.
     const { data } = matter(`---\n${range.source}---\n`, OPTIONS);

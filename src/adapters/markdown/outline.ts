@@ -42,7 +42,7 @@ export interface Outline {
   unclosedFence?: number;
 }
 
-const FENCE = /^([ \t>]*(?:(?:[-*+]|\d{1,9}[.)])[ \t]+)?)(`{3,}(?!.*`)|~{3,}(?!.*~))/;
+const FENCE = /^([ \t>]*(?:(?:[-*+]|\d{1,9}[.)])[ \t]+)?)(`{3,}(?=[^`]*$)|~{3,}(?=[^~]*$))/;
 const DETAILS_TAG = /<summary\b[^<>]*>((?:(?!<\/?summary).)*)<\/summary>|<\/?(?:details|summary)\b[^<>]*>/gi;
 const NESTING = new RegExp(`^[ \\t]*(?:>[ \\t]*|(?:[-*+]|\\d{1,9}[.)])[ \\t]+){${MAX_NESTING + 1}}`);
 

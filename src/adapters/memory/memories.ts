@@ -3,11 +3,11 @@ import { shorten } from "../../core/text.ts";
 import type { Found } from "../adapter.ts";
 import { allItems, blocksOf } from "../markdown/blocks.ts";
 import { frontMatterFields } from "../markdown/front-matter-fields.ts";
-import type { Outline } from "../markdown/outline.ts";
+import { type Outline, outlineOf } from "../markdown/outline.ts";
 import { unlessRefused } from "../markdown/refusal.ts";
 import type { Note } from "../sessions/find.ts";
 import { ThreadItems } from "../sessions/items.ts";
-import { outlineOfNote, sectionsOf } from "../sessions/sections.ts";
+import { sectionsOf } from "../sessions/sections.ts";
 import { type Thread, threadsIn } from "../sessions/threads.ts";
 import type { SourceFiles } from "../source-files.ts";
 import type { StatusWords } from "../status-words.ts";
@@ -35,7 +35,7 @@ export function readMemories(
 }
 
 function threadsOf({ name }: Note, text: string): Thread[] {
-  const outline = outlineOfNote(text);
+  const outline = outlineOf(text);
   if (name.toLowerCase() !== "memory.md") return MAY_HOLD_TO_DOS.test(text) ? explicitToDos(outline) : [];
   return sectionsOf(outline, isLive).flatMap((section) => (isLive(section.name) ? threadsIn(outline, section) : []));
 }

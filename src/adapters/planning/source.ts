@@ -80,10 +80,18 @@ export class PlanningSource {
   add({ title: whole, body = "", ...draft }: Draft): SourceItem {
     const uses = (this.keyUses.get(draft.key) ?? 0) + 1;
     this.keyUses.set(draft.key, uses);
-    const title = shorten(whole);
+    const title = shorten(whole) || "(empty)";
     const { client, workstream } = this.folder;
     const key = uses === 1 ? draft.key : `${draft.key}#${uses}`;
-    const base = { surface: "planning", ref: null, client, workstream, title, body: bodyOf(title, whole, body) };
+    const base = {
+      surface: "planning",
+      line: null,
+      ref: null,
+      client,
+      workstream,
+      title,
+      body: bodyOf(title, whole, body),
+    };
     const item = { ...base, ...compact(draft), key } as SourceItem;
     this.found.items.push(item);
     return item;

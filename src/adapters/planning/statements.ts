@@ -70,7 +70,7 @@ const REMARK_START = new RegExp(
 const WEAK_WORD =
   /^\W*(?:new|open|ready|next|draft|live|review|testing|running|working|active|partial|hold|later|duplicate|failed|sent|published|scheduled|queued|planning|verifying|current|deprecated|fixed|closed|merged|deployed|released|verified|removed|todo|tbd|waiting|ongoing|proposed)\W*$/i;
 const REMARK_END =
-  /^[*_~`]*(?:\s*(?:$|[)）】\],;.!(（—–·✓✅]|-+\s|:?\s*\d{4}-\d)|:? (?:\d\d? )?[a-z]{3,9}\.? (?:\d\d?, )?20\d\d|\s(?:after|on|in|to|by|into|as|until|via|per|for|with|at|inline)\s|\s\d+\/\d)/i;
+  /^[*_~`]*(?:\s*(?:$|[)）】\],;.!(（—–·✓✅]|-+\s|(?::\s*)?\d{4}-\d)|:? (?:\d\d? )?[a-z]{3,9}\.? (?:\d\d?, )?20\d\d|\s(?:after|on|in|to|by|into|as|until|via|per|for|with|at|inline)\s|\s\d+\/\d)/i;
 
 /** A status written after a name: `✅`, `(SHIPPED)`, `— deferred to v2`. `at` is where the name ends. */
 export function remarkIn(span: Span, words: StatusWords): { statement: Statement; at: number } | undefined {
@@ -105,7 +105,7 @@ export function remarkIn(span: Span, words: StatusWords): { statement: Statement
 
 /** A line of a phase's section that is a status by itself: `> **SUPERSEDED** by phase 7`, `✅ Shipped 2026-03-01`. */
 export function noteStatement(span: Span, words: StatusWords): Statement | undefined {
-  if (!/^[*_]*(?:[^\p{L}\s]{1,2}\s*[*_]*\p{Lu}|[A-Z]{4})|^[*_]+\p{Lu}/u.test(span.text)) return undefined;
+  if (!/^[*_]*(?:[^\p{L}\s]{1,2}\s*[*_]*\p{Lu}|[A-Z]{4})|^[*_]+\p{Lu}/u.test(span.text.slice(0, 40))) return undefined;
   const phrase = leadingStatus(span.text, words);
   if (!phrase?.hasWord) return undefined;
   const written = span.text.slice(phrase.start, phrase.start + phrase.length);

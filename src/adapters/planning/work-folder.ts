@@ -97,7 +97,7 @@ function unusualClaim(words: string, kind: string): StatedClaim | undefined {
 function titleIn(opening: string): string {
   const objective = /^(?:<objective>|#+ (?:objective|goal))\s+(\S.*)/im.exec(opening)?.[1];
   const heading = /^# (.*\b(?:plan|summary|task)\b.*)/im.exec(opening)?.[1] ?? "";
-  const name = plainText(heading)
+  const name = plainText(heading.slice(0, 500))
     .replace(/^(?:(?:phase|plan|quick|task|summary)\b[\s:—–-]*(?:(?:quick-)?\d[\w.-]*[\s:,—–-]*)?)+/i, "")
     .replace(/[\s:—–-]*(?:execution |implementation )?(?:plan|summary)$/i, "");
   return name || plainText(objective ?? "").replace(/ ?<\/objective>/, "");

@@ -1,4 +1,4 @@
-import type { Claim, Statement } from "../../core/item.ts";
+import { type Claim, isClosing, type Statement } from "../../core/item.ts";
 import { shorten } from "../../core/text.ts";
 import { findDate } from "../dates.ts";
 import { plainText } from "../markdown/inline.ts";
@@ -6,8 +6,6 @@ import { leadingStatus, type StatedClaim } from "../status-words.ts";
 import type { Entry, Page } from "./entry.ts";
 import type { Field } from "./fields.ts";
 import { openingRemark } from "./remarks.ts";
-
-export const isClosed = (claim: Claim): boolean => claim === "done" || claim === "cancelled";
 
 /**
  * What an entry says of its status, and where.
@@ -45,8 +43,8 @@ export function claimOf(entry: Entry, page: Page): { claim: Claim; statements: S
 /** Beside a box, a passing word is not a status: "[ ] Banner (fixed)", "[x] Logo — waiting for print". */
 function counts(remark: Statement & { isEmphatic: boolean }, box: Statement | undefined): boolean {
   if (!box) return true;
-  if (isClosed(box.claim))
-    return isClosed(remark.claim) && (remark.isEmphatic || remark.claim === "cancelled" || remark.claim === box.claim);
+  if (isClosing(box.claim))
+    return isClosing(remark.claim) && (remark.isEmphatic || remark.claim === "cancelled" || remark.claim === box.claim);
   return remark.claim !== "done" || remark.isEmphatic;
 }
 
@@ -70,15 +68,15 @@ function impliedStatus(
 ): Implied | undefined {
   const { remark, isStruck } = headline;
   const saysMoreThanEmptyBox = explicit.some((statement) => statement !== box || box.claim !== "open");
-  if (explicit.some(({ claim }) => isClosed(claim))) {
+  if (explicit.some(({ claim }) => isClosing(claim))) {
     // Reopening the box alone would leave the strike-through or the emoji to close it again.
-    const closed = explicit.find(({ claim }) => isClosed(claim))?.claim ?? "done";
-    return box && (isStruck || (remark && !remark.mark && isClosed(remark.claim)))
+    const closed = explicit.find(({ claim }) => isClosing(claim))?.claim ?? "done";
+    return box && (isStruck || (remark && !remark.mark && isClosing(remark.claim)))
       ? { claim: closed, words: remark?.words ?? "struck out" }
       : undefined;
   }
   if (explicit.some((statement) => statement !== box)) return undefined;
-  if (remark && !remark.mark && counts(remark, box) && (isClosed(remark.claim) || !saysMoreThanEmptyBox))
+  if (remark && !remark.mark && counts(remark, box) && (isClosing(remark.claim) || !saysMoreThanEmptyBox))
     return { claim: remark.claim, words: remark.words };
   const noted = box ? undefined : notedStatus(fields, isStruck, page);
   if (noted) return noted;
@@ -92,7 +90,7 @@ function impliedStatus(
 function notedStatus(fields: Field[], isStruck: boolean, { statusWords }: Page): Implied | undefined {
   for (const { name, text } of fields) {
     const remark = name === "note" && text !== "" ? openingRemark(text, statusWords) : undefined;
-    if (remark && isClosed(remark.claim) && (isStruck || (remark.hasWord && remark.isEmphatic)))
+    if (remark && isClosing(remark.claim) && (isStruck || (remark.hasWord && remark.isEmphatic)))
       return { claim: remark.claim, words: shorten(text, 80) };
     if (name !== "finished") continue;
     const isYes =
@@ -109,9 +107,9 @@ function settle(all: Statement[], box?: Statement, tag?: Statement): { claim: Cl
   // An empty box yields to "cancelled" and to a done tag. A ticked one outdates an open tag.
   const statements = all.filter((statement) => {
     if (statement === box) return !(box.claim === "open" && (has("cancelled") || tag?.claim === "done"));
-    return !(box && isClosed(box.claim) && !isClosed(statement.claim) && statement.mark?.form === "tag");
+    return !(box && isClosing(box.claim) && !isClosing(statement.claim) && statement.mark?.form === "tag");
   });
-  const closed = statements.filter(({ claim }) => isClosed(claim));
+  const closed = statements.filter(({ claim }) => isClosing(claim));
   if (closed.length === 0)
     return { claim: statements.findLast(({ claim }) => claim !== "open")?.claim ?? "open", statements };
   return {

@@ -1,3 +1,4 @@
+import { pushTo } from "../../core/collections.ts";
 import { normalise, shorten } from "../../core/text.ts";
 import { leadingStatus } from "../status-words.ts";
 import type { Entry, Page } from "./entry.ts";
@@ -28,7 +29,7 @@ export function entriesByLabel(entries: Entry[]): Map<string, Entry | undefined>
 export function entriesNamedIn(text: string, labels: Map<string, Entry | undefined>): Entry[] {
   const pattern = /^[\d\s,#&]+$/.test(text)
     ? /(\d+)/g
-    : /(?:#|\b(?:[Tt]asks?|[Ii]tems?) #?)(\d+[a-z]?)\b|\b([A-Z][A-Z0-9-]*\d[a-z]?)\b/g;
+    : /(?:#|\b(?:[Tt]asks?|[Ii]tems?) #?)(\d+[a-z]?)\b|\b([A-Z][A-Z0-9-]{0,30}\d[a-z]?)\b/g;
   const own = text.replace(/\b(?:PR|issue|pull request) #\d+/gi, "");
   return [...own.matchAll(pattern)].flatMap(([, number, id]) => labels.get(labelOf(number ?? id ?? "")) ?? []);
 }
@@ -40,12 +41,14 @@ export function applyPreamble(entries: Entry[], { outline, statusWords }: Page):
     .join("\n")
     .replaceAll("*", "")
     .slice(0, 4000);
+  let labels: Map<string, Entry | undefined> | undefined;
   for (const { 0: subject, 1: numbers = "", index } of preamble.matchAll(DECLARATION)) {
     const sentence = /^.*?(?=[.;] |\.?$)/m.exec(preamble.slice(index))?.[0] ?? "";
     const claim = leadingStatus(sentence.slice(subject.length), statusWords)?.claim;
     if (!claim || /\b(?:except|but|apart from)\b/i.test(sentence)) continue;
     const ranges = [...numbers.matchAll(/(\d+)(?: ?(?:[-–—]|to|through) ?#?(\d+))?/g)];
-    for (const [label, entry] of entriesByLabel(entries)) {
+    labels ??= entriesByLabel(entries);
+    for (const [label, entry] of labels) {
       const number = Number.parseInt(label, 10);
       if (!entry || !ranges.some(([, from, to = from]) => number >= Number(from) && number <= Number(to))) continue;
       entry.place = { ...entry.place, state: { claim, words: shorten(sentence, 200) } };
@@ -60,19 +63,18 @@ export function skipRepeats(entries: Entry[]): void {
   const others = ranked.length > 0 ? entries.filter((entry) => !isRanked(entry) && !entry.skip) : [];
   if (others.length === 0) return;
   const labels = entriesByLabel(others);
-  const holders = new Map<string, Entry[]>();
-  for (const entry of others)
-    for (const stem of stemsOf(entry)) holders.get(stem)?.push(entry) ?? holders.set(stem, [entry]);
+  const holders = new Map<string, Set<string>[]>();
+  for (const stems of others.map(stemsOf)) for (const stem of stems) pushTo(holders, stem, stems);
   const repeats = (entry: Entry): boolean => {
     if (entriesNamedIn(entry.headline.written, labels).length > 0) return true;
     const stems = stemsOf(entry);
-    const shared = new Map<Entry, number>();
+    const shared = new Map<Set<string>, number>();
     for (const stem of stems) {
       const found = holders.get(stem) ?? [];
       if (found.length <= COMMON_WORD_ENTRIES)
         for (const other of found) shared.set(other, (shared.get(other) ?? 0) + 1);
     }
-    return [...shared].some(([other, count]) => count >= 2 && count >= 0.6 * Math.min(stems.size, stemsOf(other).size));
+    return [...shared].some(([other, count]) => count >= 2 && count >= 0.6 * Math.min(stems.size, other.size));
   };
   const plain = ranked.filter(({ box }) => !box);
   const repeated = new Set(plain.filter(repeats));

@@ -1,10 +1,11 @@
+import { shorten } from "../../core/text.ts";
 import { type Block, blocksOf, type ListItem } from "../markdown/blocks.ts";
 import type { Span } from "../markdown/outline.ts";
 import { leadingStatus } from "../status-words.ts";
 import type { Entry, Page, Place } from "./entry.ts";
 import { type Headline, readHeadline } from "./headline.ts";
 import { addListEntries, addSubtasks, linesWithoutSubtasks, unbulletedItems } from "./list-entries.ts";
-import { placeUnder } from "./place.ts";
+import { LONGEST_STATE, placeUnder } from "./place.ts";
 import { openingRemark } from "./remarks.ts";
 import { type Section, sectionsOf } from "./sections.ts";
 import { namesTasks, tableEntries } from "./table-entries.ts";
@@ -33,7 +34,7 @@ function addSection(section: Section, outer: Place, page: Page, entries: Entry[]
   const status =
     kind === "area" && section.blocks[0]?.type === "paragraph" && section.fields.find(({ name }) => name === "status");
   const claim = status && leadingStatus(status.text, page.statusWords)?.claim;
-  if (claim && claim !== "active") place = { ...place, state: { claim, words: status.text } };
+  if (claim && claim !== "active") place = { ...place, state: { claim, words: shorten(status.text, LONGEST_STATE) } };
   const first = entries.length;
   addBlocks(section.blocks, place, page, entries);
   if (kind === "title" && children.length > 0) skipPreamble(entries.slice(first));

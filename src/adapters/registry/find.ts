@@ -1,4 +1,5 @@
 import { isAbsolute, posix, relative } from "node:path";
+import { clientFolderOf } from "../../core/item.ts";
 import type { Found } from "../adapter.ts";
 import type { FolderEntry, SourceFiles } from "../source-files.ts";
 
@@ -47,12 +48,8 @@ export function findRegistries(
     if (found.length === 0) problems.push({ severity: "error", file: path, line: null, message });
     return found;
   };
-  const scopes = files.scopes();
-  const found = paths ? paths.flatMap(configured) : scopes.flatMap(({ prefix }) => usual(prefix));
-  const registries = [...new Set(found)].map((file) => ({
-    file,
-    client: scopes.findLast(({ prefix }) => file.startsWith(prefix))?.client ?? null,
-  }));
+  const found = paths ? paths.flatMap(configured) : files.scopes().flatMap(({ prefix }) => usual(prefix));
+  const registries = [...new Set(found)].map((file) => ({ file, client: clientFolderOf(file) }));
   return { registries, problems };
 }
 

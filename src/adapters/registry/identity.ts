@@ -1,5 +1,6 @@
 import { hash } from "node:crypto";
-import type { SourceItem } from "../../core/item.ts";
+import { groupBy } from "../../core/collections.ts";
+import { isClosing, type SourceItem } from "../../core/item.ts";
 import { normalise } from "../../core/text.ts";
 import type { Entry } from "./entry.ts";
 
@@ -16,24 +17,27 @@ const wordCount = (text: string): number => text.split(" ").length;
 const digest = (text: string): string => hash("sha1", text, "base64url").slice(0, 16);
 
 /**
- * Sets `key`, `aliases` and `parent` on one client's items. The key is the task's text, which no tick, move or
+ * Sets `key`, `aliases`, `parent` and `closes` on one client's items. The key is the task's text, which no tick, move or
  * renumbering changes. An id is only an alias: it carries a task across a rewording, and never takes it from its text.
  */
 export function identify(all: Named[]): void {
   const ids = nativeIds(all);
-  const names = new Map<Entry, string>();
+  const digests = new Map<Entry, string>();
   const items = new Map<Entry, SourceItem>();
   for (const { entry, item, text } of all) {
     const { parent } = entry.place;
     // "Write tests" is another task under each parent.
-    const within = parent ? `${digest(ids.get(parent) ?? names.get(parent) ?? "")}/` : "";
-    const name = `${item.skip ? "-" : ""}${within}${normalise(text)}`;
-    names.set(entry, name);
+    const within = parent ? `${digests.get(parent)}/` : "";
+    const name = digest(`${item.skip ? "-" : ""}${within}${normalise(text)}`);
+    const id = ids.get(entry);
+    digests.set(entry, id === undefined ? name : digest(id));
     items.set(entry, item);
-    item.key = `${item.client ?? ""}:${digest(name)}`;
+    item.key = `${item.client ?? ""}:${name}`;
   }
   const plainKeys = all.map(({ item }) => item.key);
-  separate(all, 0);
+  const twins = twinsAmong(all);
+  for (const group of twins) separate(group, 0);
+  for (const group of twins) markClosedCopy(group);
   all.forEach((named, index) => {
     const { entry, item } = named;
     const key = plainKeys[index] ?? "";
@@ -52,12 +56,11 @@ export function identify(all: Named[]): void {
 /** The same task with a note added or changed, a new due date, or taken out from under its parent. */
 function looserTexts({ entry, item, text }: Named): string[] {
   const { lead, text: whole } = entry.headline;
-  const isClosed = item.claim === "done" || item.claim === "cancelled";
   const texts = [
     entry.place.parent ? text : undefined,
     whole === text ? undefined : whole,
     lead,
-    isClosed ? text.split(/ [-—–→] |\. | \(/, 1)[0] : DUE.test(text) ? text.replace(DUE, "") : undefined,
+    isClosing(item.claim) ? text.split(/ [-—–→] |\. | \(/, 1)[0] : DUE.test(text) ? text.replace(DUE, "") : undefined,
   ];
   return texts.flatMap((looser) =>
     looser && wordCount(looser) >= 3 && (looser !== text || entry.place.parent) ? [normalise(looser)] : [],
@@ -73,17 +76,38 @@ const DISTINCTIONS: ((named: Named) => string)[] = [
 ];
 
 /** Equal keys are told apart by what differs between their entries, and only then by their order. */
-function separate(group: Named[], level: number): void {
-  const byKey = new Map<string, Named[]>();
-  for (const named of group) byKey.get(named.item.key)?.push(named) ?? byKey.set(named.item.key, [named]);
+function separate(twins: Named[], level: number): void {
   const distinction = DISTINCTIONS[level];
-  for (const twins of byKey.values()) {
-    if (twins.length === 1) continue;
-    const values = twins.map((named, index) => (distinction ? digest(distinction(named)) : String(index + 1)));
-    if (new Set(values).size > 1) for (const [index, { item }] of twins.entries()) item.key += `~${values[index]}`;
-    if (distinction) separate(twins, level + 1);
-  }
+  const values = twins.map((named, index) => (distinction ? digest(distinction(named)) : String(index + 1)));
+  if (new Set(values).size > 1) for (const [index, { item }] of twins.entries()) item.key += `~${values[index]}`;
+  if (distinction) for (const group of twinsAmong(twins)) separate(group, level + 1);
 }
+
+function twinsAmong(all: Named[]): Named[][] {
+  return [...groupBy(all, ({ item }) => item.key).values()].filter(({ length }) => length > 1);
+}
+
+/** A task that was copied to "Completed" and left open where it stood. Several such copies are rounds of a chore. */
+function markClosedCopy(twins: Named[]): void {
+  const copy = twins.find(({ item }) => isClosing(item.claim));
+  const original = twins.find(({ item }) => !isClosing(item.claim));
+  if (twins.length > 2 || !copy || !original || copy.item.skip) return;
+  const { place, fields } = copy.entry;
+  const isFiled = place.state ? isClosing(place.state.claim) : fields.length === 0 && copy.item.completedAt;
+  const differ = TELLTALES.some((telltale) => {
+    const [ours, theirs] = [telltale(copy), telltale(original)];
+    return ours && theirs && ours !== theirs;
+  });
+  const isNewRound = (original.item.createdAt ?? "") > (copy.item.completedAt ?? "9999");
+  if (isFiled && !differ && !isNewRound) copy.item.closes = original.item.key;
+}
+
+const TELLTALES: ((named: Named) => string | null | undefined)[] = [
+  ({ entry }) => entry.headline.id,
+  ({ item }) => item.workstream,
+  ({ item }) => item.details?.owner,
+  ({ item }) => item.details?.due,
+];
 
 /** Ids that are used once in their file. Bare numbers that count 1, 2, 3 down the file are positions, not ids. */
 function nativeIds(all: Named[]): Map<Entry, string> {

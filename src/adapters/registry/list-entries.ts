@@ -8,7 +8,7 @@ import { placeUnder } from "./place.ts";
 import { isAction, sectionMeaning } from "./wording.ts";
 
 const ABOUT_THE_FILE =
-  /^[*_]*(?:last (?:updated?|reviewed)|updated|created|owner|maintainer|purpose|date|note|total[\w ]*|source|version|branch|status|priority)[*_]*:/i;
+  /^[*_]*(?:last (?:updated?|reviewed)|updated|created|owner|maintainer|purpose|date|note|total[\w ]{0,40}|source|version|branch|status|priority)[*_]*:/i;
 
 const holdsBoxes = ({ children }: ListItem): boolean => children.some((child) => child.box || holdsBoxes(child));
 

@@ -1,8 +1,11 @@
+import { shorten } from "../../core/text.ts";
 import { findDate } from "../dates.ts";
 import type { Page, Place } from "./entry.ts";
 import type { Headline } from "./headline.ts";
 import { sectionMeaning } from "./wording.ts";
 
+/** Every task of a section carries the words that give its status. */
+export const LONGEST_STATE = 300;
 const LIST_NAME = /^(?:\S+ )?(?:tasks|task list|checklist)$/i;
 
 /** The place of whatever is under a heading or label that is not itself a task. */
@@ -24,7 +27,7 @@ export function placeUnder(outer: Place, headline: Headline, page: Page): Place 
   const inherited = outer.role === "guide" || !claim ? outer.role : undefined;
   return {
     workstream: isArea && !outer.parent ? text : outer.workstream,
-    state: claim ? { claim, words: written } : outer.state,
+    state: claim ? { claim, words: shorten(written, LONGEST_STATE) } : outer.state,
     role: outer.role === "guide" ? "guide" : (meaning?.role ?? inherited),
     parent: outer.parent,
   };

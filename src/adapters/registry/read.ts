@@ -1,3 +1,4 @@
+import { groupBy } from "../../core/collections.ts";
 import type { SourceItem } from "../../core/item.ts";
 import type { Found } from "../adapter.ts";
 import { outlineOf } from "../markdown/outline.ts";
@@ -26,8 +27,7 @@ export function readRegistries(
     if (text === undefined) return [];
     return unlessRefused(registry.file, problems, () => readRegistry(text, registry, statusWords, problems)) ?? [];
   });
-  for (const client of new Set(registries.map(({ client }) => client)))
-    identify(read.filter((_, index) => registries[index]?.client === client).flat());
+  for (const ofClient of groupBy(read.flat(), ({ item }) => item.client).values()) identify(ofClient);
   for (const named of read) link(named);
   return read.flat().map(({ item }) => item);
 }
@@ -61,8 +61,10 @@ function link(all: Named[]): void {
   const labels = entriesByLabel(all.map(({ entry }) => entry));
   if (labels.size === 0) return;
   const items = new Map(all.map(({ entry, item }) => [entry, item]));
+  const linked = new Set<string>();
   const add = (blocked: SourceItem | undefined, blocker: SourceItem | undefined): void => {
-    if (!blocked || !blocker || blocked === blocker || blocked.links?.some(({ key }) => key === blocker.key)) return;
+    if (!blocked || !blocker || blocked === blocker || linked.has(blocked.key + blocker.key)) return;
+    linked.add(blocked.key + blocker.key);
     blocked.links ??= [];
     blocked.links.push({ type: "blocked_by", key: blocker.key });
   };

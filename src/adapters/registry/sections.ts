@@ -51,7 +51,8 @@ export function sectionsOf(blocks: Block[], page: Page): Section {
     const spans =
       block.type === "paragraph" ? [block] : block.type === "list" ? block.items.filter(({ box }) => !box) : [];
     for (const span of spans)
-      for (const line of linesOf(span, page.outline.lines)) section.fields.push(...fieldsIn(line));
+      for (const line of linesOf(span, page.outline.lines))
+        for (const field of fieldsIn(line)) section.fields.push(field);
   }
   const first = root.children[0];
   if (first && isTitle(first, root.children)) first.kind = "title";

@@ -1,4 +1,5 @@
 import type { Statement } from "../../core/item.ts";
+import { shorten } from "../../core/text.ts";
 import { dayIn } from "../dates.ts";
 import { plainText } from "../markdown/inline.ts";
 import type { Span } from "../markdown/outline.ts";
@@ -28,7 +29,7 @@ interface Columns {
   id: number;
 }
 
-const headersOf = (table: Table): string[] => table.header.cells.map(({ text }) => plainText(text));
+const headersOf = (table: Table): string[] => table.header.cells.map(({ text }) => shorten(plainText(text)));
 
 /** Whether a table's header alone shows that its rows are tasks. */
 export function namesTasks(table: Table): boolean {
@@ -49,7 +50,7 @@ export function tableEntries(table: Table, place: Place, page: Page): Entry[] {
       columns.headers.length > 2 &&
       filled[0] === row.cells[0] &&
       /^\*\*[^*]+\*\*$/.test(filled[0]?.text ?? "");
-    if (isBand) rowPlace = { ...place, workstream: plainText(filled[0]?.text ?? "") };
+    if (isBand) rowPlace = { ...place, workstream: shorten(plainText(filled[0]?.text ?? "")) };
     else entries.push(isReference || /^totals?$/i.test(entry.headline.text) ? { ...entry, skip: "reference" } : entry);
   }
   return entries;

@@ -1,8 +1,9 @@
 import type { Deliverable, SourceItem } from "../../core/item.ts";
+import { shorten } from "../../core/text.ts";
 import type { Found } from "../adapter.ts";
 import { dayIn } from "../dates.ts";
 import { plainText } from "../markdown/inline.ts";
-import type { Outline } from "../markdown/outline.ts";
+import { type Outline, outlineOf } from "../markdown/outline.ts";
 import { unlessRefused } from "../markdown/refusal.ts";
 import { proofIn } from "../proof.ts";
 import type { SourceFiles } from "../source-files.ts";
@@ -10,7 +11,7 @@ import type { StatusWords } from "../status-words.ts";
 import type { Note } from "./find.ts";
 import { ThreadItems } from "./items.ts";
 import { isPlaceholder } from "./non-tasks.ts";
-import { linesOf, outlineOfNote, type Section, sectionsOf } from "./sections.ts";
+import { linesOf, type Section, sectionsOf } from "./sections.ts";
 import { threadsIn } from "./threads.ts";
 
 type DatedNote = Note & { date: string | undefined };
@@ -32,7 +33,7 @@ export function readDailyNotes(
   const readings = notes.flatMap((note) => {
     const text = files.text(note.file);
     if (text === undefined) return [];
-    return unlessRefused(note.file, problems, () => readNote(note, outlineOfNote(text), statusWords, problems)) ?? [];
+    return unlessRefused(note.file, problems, () => readNote(note, outlineOf(text), statusWords, problems)) ?? [];
   });
   return {
     files: notes.map(({ file }) => file),
@@ -95,5 +96,5 @@ function projectIn(lines: string[]): string | null {
   const text = plainText(lines.find((line) => line.trim() !== "") ?? "").replace(/^[-*+] /, "");
   if (isPlaceholder(text)) return null;
   const name = /projects\/briefs\/([^/\s)]+)/.exec(text)?.[1] ?? text.split(/ [(—–+-]|[,;]/)[0] ?? "";
-  return name.replace(/[./]$/, "") || null;
+  return shorten(name.replace(/[./]$/, "")) || null;
 }

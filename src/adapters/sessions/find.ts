@@ -1,3 +1,4 @@
+import { clientFolderOf } from "../../core/item.ts";
 import type { Found } from "../adapter.ts";
 import type { SourceFiles } from "../source-files.ts";
 
@@ -17,17 +18,16 @@ export function findNotes(
   usual: string[],
   fittingName: RegExp,
 ): { notes: Note[]; problems: Found["problems"] } {
-  const scopes = files.scopes();
   const notes = new Map<string, Note>();
   const problems: Found["problems"] = [];
-  for (const place of configured ?? scopes.flatMap(({ prefix }) => usual.map((path) => prefix + path))) {
+  for (const place of configured ?? files.scopes().flatMap(({ prefix }) => usual.map((path) => prefix + path))) {
     const found = files.find(place);
     if (!found) {
       const message = "Nothing is at this configured path. Correct it in .spine/config.json.";
       if (configured) problems.push({ severity: "warning", file: place, line: null, message });
       continue;
     }
-    const client = scopes.findLast(({ prefix }) => found.path.startsWith(prefix))?.client ?? null;
+    const client = clientFolderOf(`${found.path}${found.isFolder ? "/" : ""}`);
     const entries = found.isFolder ? files.list(found.path).filter(({ name }) => fittingName.test(name)) : [found];
     for (const { path, name, isFolder } of entries) if (!isFolder) notes.set(path, { file: path, name, client });
   }

@@ -65,7 +65,7 @@ export class ThreadItems {
 function withNested(subject: string, nested: string): string {
   if (!subject.endsWith(":")) return subject;
   if (subject.length > LONGEST_LABEL) return subject.slice(0, -1);
-  const steps = nested.split(/^\s*(?:[-*+]|\d+[.)]) +(?:\[.\] )?/m).map(plainText);
+  const steps = nested.split(/^[ \t]*(?:[-*+]|\d+[.)]) +(?:\[.\] )?/m).map(plainText);
   return `${subject} ${steps.filter((step) => step !== "").join("; ")}`;
 }
 

@@ -1,5 +1,5 @@
 import { plainText } from "../markdown/inline.ts";
-import { type LineRange, type Outline, outlineOf } from "../markdown/outline.ts";
+import type { LineRange, Outline } from "../markdown/outline.ts";
 
 /** A named part of a note: under a heading, or after a label such as `**Open threads**:`. */
 export interface Section extends LineRange {
@@ -17,15 +17,10 @@ const USUAL_PART =
   /^(?:session \d|open (?:thread|loop)|deliverables|(?:projects?|title|goals?|decisions|notes|findings|learnings|corrections)(?: ?\(.*)?$)/;
 const RULE = /^ {0,3}(?:-{3,}|\*{3,}|_{3,})[ \t]*$/;
 
-/** Pasted text can have a no-break space after its list marker, which would hide the entry. */
-export function outlineOfNote(text: string): Outline {
-  return outlineOf(text.replaceAll("\u00a0", " "));
-}
-
 const nameOf = (markdown: string): string =>
   plainText(markdown)
     .toLowerCase()
-    .replace(/^\P{L}+|[:\s]+$/gu, "")
+    .replace(/^\P{L}+|(?<![:\s])[:\s]+$/gu, "")
     .replace(/^open[-_]/, "open ");
 
 function labelOf(line: string): { name: string; length: number } | undefined {

@@ -16,7 +16,7 @@ export interface Thread {
 
 /** A bullet that only groups the tasks nested in it. */
 const GROUP =
-  /^\W*(?:(?:still|also|other|new) )?(?:carried|carry[- ]?overs?|open|pending|outstanding|backlog|to-?dos?|follow[- ]ups|next(?: steps| session| up)?)(?: (?:over|forward|items|threads|from [^:]{1,30}))*(?: \([^()]*\))?:?$/i;
+  /^\W*(?:(?:still|also|other|new) )?(?:carried|carry[- ]?overs?|open|pending|outstanding|backlog|to-?dos?|follow[- ]ups|next(?: steps| session| up)?)(?: (?:over|forward|items|threads)){0,4}(?: from [^:]{1,40})?(?: \([^()]*\))?:?$/i;
 const SEPARATOR = /`[^`]*`|(?<=^|\s)\(?(?:[a-z]|\d\d?)\)\s|[()]|;\s|\s·\s/g;
 /** After a semicolon, these carry on the same thread. */
 const CONTINUATION = /^(?:needs|then|but|so|it|its|this|that|these|they|which|else|otherwise|see|blocks|nothing)\b/i;

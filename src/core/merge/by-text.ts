@@ -1,5 +1,5 @@
 import { groupBy } from "../collections.ts";
-import type { SourceItem } from "../item.ts";
+import { isClosing, place, type SourceItem } from "../item.ts";
 import { matchMentions } from "../matching/match.ts";
 import type { KnownMention, MatchTarget, Mention } from "../matching/mention.ts";
 import { isRow } from "../matching/rows.ts";
@@ -17,7 +17,19 @@ export interface Likeness {
 }
 
 const isMatchable = ({ item, skip }: Entry): boolean => !skip && item.kind !== "job" && item.surface !== "statusline";
-const isClosing = (claim: string): boolean => claim === "done" || claim === "cancelled";
+
+/**
+ * Puts each new finished copy on the task of its open original. Where the copy was there first, the open item may be
+ * a new round of the work, so the two are only offered as duplicates.
+ */
+export function joinClosedCopies({ entries, byKey }: Identified): Likeness[] {
+  return entries.flatMap((copy) => {
+    const original = copy.item.closes === undefined ? undefined : byKey.get(copy.item.closes);
+    if (!original || original.skip || copy.skip) return [];
+    if (!copy.task) follow(copy, original, `a finished copy of ${place(original.item)}`);
+    return copy.task && !original.task ? { entry: original, other: copy, why: "same text as a finished task" } : [];
+  });
+}
 
 /** Ties the items that nothing else has identified to tasks with the same or nearly the same words. */
 export function joinByText(
@@ -77,12 +89,14 @@ export function joinByText(
 
 /** "Write the tests" under one task is not "Write the tests" under another, nor the task that it is under. */
 function stepTest(entries: Entry[]): (entry: Entry, other: Entry | string) => boolean {
-  let byTask: Map<string | null, Entry[]> | undefined;
+  const parents = new Map<string, Set<string | undefined>>();
+  for (const { task, item } of entries)
+    if (task && item.surface === "registry") parents.set(task, (parents.get(task) ?? new Set()).add(item.parent));
   return ({ item }, other) => {
     if (item.surface !== "registry") return false;
-    byTask ??= groupBy(entries, ({ task }) => task);
-    const others = typeof other === "string" ? (byTask.get(other) ?? []) : [other];
-    return others.some((mention) => mention.item.surface === item.surface && mention.item.parent !== item.parent);
+    if (typeof other !== "string") return other.item.surface === item.surface && other.item.parent !== item.parent;
+    const known = parents.get(other);
+    return known !== undefined && (known.size > 1 || !known.has(item.parent));
   };
 }
 

@@ -54,10 +54,9 @@ export function createTask(lead: Entry, entries: Entry[], moment: Moment): Draft
   if (createdAt) set.createdAt = createdAt;
   if (item.date) set.lastMentioned = lastMention(entries, "");
   Object.assign(set, sourcedStatus({}, status, entries, moment));
-  let links: Link[] | undefined;
+  const links = entries.flatMap((entry) => entry.links ?? []);
   for (const entry of entries) {
     if (entry !== lead) Object.assign(set, statedFields(entry));
-    if (entry.links) links = [...(links ?? []), ...entry.links];
     entry.status = status;
   }
   Object.assign(set, statedFields(lead));
@@ -68,6 +67,6 @@ export function createTask(lead: Entry, entries: Entry[], moment: Moment): Draft
       compact({ expiresAt: tier === "ephemeral" ? expiresAt : undefined, verificationStatus, lastVerifiedAt }),
     );
   }
-  const change: Change = { set, put: links ? { bindings, links: distinctLinks(links) } : { bindings } };
+  const change: Change = { set, put: links.length > 0 ? { bindings, links: distinctLinks(links) } : { bindings } };
   return { type: "created", taskId: lead.task as string, change };
 }

@@ -1,5 +1,5 @@
 import { pushTo } from "../collections.ts";
-import { place, type Reading, type SourceItem, type Surface } from "../item.ts";
+import { isClosing, place, type Reading, type SourceItem, type Surface } from "../item.ts";
 import type { Binding } from "../task.ts";
 import { type Entry, entryOf, follow, headOf } from "./entry.ts";
 import type { KnownBinding, StoreView } from "./view.ts";
@@ -83,22 +83,34 @@ function joinReferences({ entries, byKey }: Identified): void {
 
 /** Hands each vanished binding to the new item that shares its strongest alias. */
 function inheritByAlias({ entries, vanished }: Identified): void {
+  // Each list is filled backwards, so that its first binding can be popped.
   const byAlias = new Map<string, KnownBinding[]>();
-  for (const [known, binding] of vanished)
-    for (const alias of binding.seen?.aliases ?? []) pushTo(byAlias, alias, known);
+  const byAliasAndTask = new Map<string, KnownBinding[]>();
+  for (const [known, { seen }] of [...vanished].reverse()) {
+    for (const alias of seen?.aliases ?? []) {
+      pushTo(byAlias, alias, known);
+      pushTo(byAliasAndTask, `${alias}\n${known.taskId}`, known);
+    }
+  }
   const claimed = new Set(entries.map(({ task }) => task));
   let heirs = entries.filter(({ known, skip, item }) => !known && !skip && item.aliases?.length);
 
+  const firstFree = (alias: string | undefined, task: string | null): KnownBinding | undefined => {
+    const candidates = (task ? byAliasAndTask.get(`${alias}\n${task}`) : byAlias.get(alias ?? "")) ?? [];
+    // A task that another item of this surface still stands for is not free to be taken over.
+    const isTaken = (known: KnownBinding): boolean => !vanished.has(known) || (!task && claimed.has(known.taskId));
+    while (candidates.length > 0 && isTaken(candidates.at(-1) as KnownBinding)) candidates.pop();
+    return candidates.at(-1);
+  };
+  const isOfSameState = ({ item }: Entry, known: KnownBinding): boolean =>
+    isClosing(item.claim) === isClosing((vanished.get(known) as Binding).claim);
+
   for (let rank = 0; heirs.length > 0; rank++) {
-    for (const entry of heirs) {
+    // Of an open and a finished twin, the one that says what the binding said is its heir.
+    for (const [index, entry] of heirs.concat(heirs).entries()) {
       const head = headOf(entry);
-      const candidates = byAlias.get(entry.item.aliases?.[rank] ?? "") ?? [];
-      // A task that another item of this surface still stands for is not free to be taken over.
-      const index = candidates.findIndex(
-        (known) => vanished.has(known) && (head.task ? head.task === known.taskId : !claimed.has(known.taskId)),
-      );
-      const [known] = index < 0 ? [] : candidates.splice(index, 1);
-      if (!known) continue;
+      const known = entry.known ? undefined : firstFree(entry.item.aliases?.[rank], head.task);
+      if (!known || (index < heirs.length && !isOfSameState(entry, known))) continue;
       bind(entry, known);
       head.task = known.taskId;
       claimed.add(known.taskId);

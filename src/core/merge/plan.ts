@@ -6,13 +6,14 @@ import { type Problem, type Reading, SKIP_REASONS, type SourceItem } from "../it
 import type { Moment } from "../rules.ts";
 import type { Binding, Task } from "../task.ts";
 import { digestOf } from "./binding.ts";
-import { joinByText, type Likeness } from "./by-text.ts";
+import { joinByText, joinClosedCopies, type Likeness } from "./by-text.ts";
 import { createTask } from "./create-task.ts";
 import { type Entry, headOf } from "./entry.ts";
 import { withoutErased } from "./erased.ts";
 import { identify, joinMirrors } from "./identify.ts";
 import { APART_MARK } from "./kept-apart.ts";
 import { resolveRelations } from "./relations.ts";
+import { followRenamedClients } from "./renamed-clients.ts";
 import { type Conflict, type MergeContext, mergeTask, type Side } from "./three-way.ts";
 import type { KnownBinding, StoreView } from "./view.ts";
 
@@ -59,8 +60,9 @@ export function planImport(found: Reading[], view: StoreView, options: PlanOptio
   const unread = [...bindings.values()].flat();
   const entries = ([] as Entry[]).concat(...surfaces.map((surface) => surface.entries));
 
+  followRenamedClients(surfaces, readings);
   joinMirrors(entries, storedHandles(unread, view));
-  const likenesses = joinByText(surfaces, entries, unread, view);
+  const likenesses = surfaces.flatMap(joinClosedCopies).concat(joinByText(surfaces, entries, unread, view));
   const plan: ImportPlan = {
     entries,
     drafts: [],

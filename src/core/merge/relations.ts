@@ -42,17 +42,18 @@ export function resolveRelations(surfaces: Identified[], view: StoreView): Probl
     }
   }
   const problems: Problem[] = [];
-  const said = earlierWords(surfaces, view);
-  const wasParent = ({ from, to }: Edge): boolean => said(from).some(({ fields }) => fields?.parent === to);
-  const wasBlocker = ({ from, to }: Edge): boolean =>
-    said(from).some(({ links }) => links?.some(({ linkType, toTask }) => linkType === "blocked_by" && toTask === to));
+  const said = earlierRelations(surfaces, view);
+  const wasParent = ({ from, to }: Edge): boolean => said(from).has(`parent ${to}`);
+  const wasBlocker = ({ from, to }: Edge): boolean => said(from).has(`blocked_by ${to}`);
   for (const [{ entry }, cycle] of closers(view.parents, parents, wasParent)) {
     entry.parent = undefined;
     problems.push(cycleWarning(entry, "parent", cycle));
   }
-  for (const [{ entry, link }, cycle] of closers(view.dependencies, dependencies, wasBlocker)) {
-    entry.links = entry.links?.filter((kept) => kept !== link);
-    problems.push(cycleWarning(entry, "dependency", cycle));
+  const refused = closers(view.dependencies, dependencies, wasBlocker);
+  for (const [{ entry }, cycle] of refused) problems.push(cycleWarning(entry, "dependency", cycle));
+  for (const [entry, proposals] of groupBy(refused.keys(), ({ entry }) => entry)) {
+    const dropped = new Set(proposals.map(({ link }) => link));
+    entry.links = entry.links?.filter((link) => !dropped.has(link));
   }
   return problems;
 }
@@ -74,15 +75,22 @@ function closers<Proposed extends Proposal>(
   );
 }
 
-/** What the items of a task said at the last import. */
-function earlierWords(surfaces: Identified[], view: StoreView): (task: string) => Seen[] {
+/** The relations that the items of a task stated at the last import, each as "<type> <task>". */
+function earlierRelations(surfaces: Identified[], view: StoreView): (task: string) => Set<string> {
+  const relations = new Map<string, Set<string>>();
+  const namesIn = ({ fields, links = [] }: Seen = {}): string[] =>
+    links.map(({ linkType, toTask }) => `${linkType} ${toTask}`).concat(`parent ${fields?.parent}`);
   let byTask: Map<string | null, Entry[]> | undefined;
   return (task) => {
     byTask ??= groupBy(
       surfaces.flatMap(({ entries }) => entries),
       (entry) => entry.task,
     );
-    return (byTask.get(task) ?? []).flatMap(({ known }) => (known && view.binding(known).seen) ?? []);
+    const names =
+      relations.get(task) ??
+      new Set(byTask.get(task)?.flatMap(({ known }) => (known ? namesIn(view.binding(known).seen) : [])));
+    relations.set(task, names);
+    return names;
   };
 }
 

@@ -63,6 +63,7 @@ describe("sections", () => {
     "**Open loops:**",
     "**Open threads**",
     "Open threads:",
+    "### Still open (carried forward)",
   ])("%s", async (heading) => {
     const text = `- Before\n\n${heading}\n- Oil the lathe\n1. Rewire the kiln\n\n**Decisions**:\n- After\n`;
     expect(await titles(text)).toEqual(["Oil the lathe", "Rewire the kiln"]);
@@ -172,6 +173,7 @@ describe("a thread", () => {
     ["None of the shelves is level", undefined],
     ["None, except the kiln permit", undefined],
     ["Nothing is backed up", undefined],
+    ["Price list live on the test shop only", undefined],
     ["Same as yesterday, plus renew the lease", undefined],
     ["Context menu overlaps the footer", undefined],
     ["The export always crashes on Mondays", undefined],
@@ -185,6 +187,7 @@ describe("a thread", () => {
     "✅ Oil the lathe",
     "✅ DONE: Oil the lathe",
     "**DONE** Oil the lathe",
+    "(Session 2 cont.) DONE: Oil the lathe",
     "[DONE 2026-03-04] Oil the lathe",
     "Oil the lathe — DONE 2026-03-04",
     "Oil the lathe (done)",

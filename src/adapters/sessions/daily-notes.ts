@@ -17,6 +17,7 @@ import { threadsIn } from "./threads.ts";
 type DatedNote = Note & { date: string | undefined };
 
 const isThreads = (name: string): boolean =>
+  /^still open(?:$| ?\(| from )/.test(name) ||
   /^(?:(?:still|new|other|remaining|updated|final|session \d+\W+) ?)?open (?:threads?|loops?)\b(?! (?:closed|resolved))/.test(
     name,
   );

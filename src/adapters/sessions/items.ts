@@ -11,6 +11,8 @@ import type { Thread } from "./threads.ts";
 
 /** A shorter label says too little to be a title without the lines nested below it. */
 const LONGEST_LABEL = 30;
+/** "(Session 2 cont.) …" says who wrote the line, and would hide a status or a label behind it. */
+const SESSION_NOTE = /^[([]session \d+(?:,? cont(?:\.|inued|'d)?)?[)\]]:? +(?=\S)/i;
 
 /** Turns the threads of one file into items, each with a key of its own. */
 export class ThreadItems {
@@ -25,7 +27,8 @@ export class ThreadItems {
     this.statusWords = statusWords;
   }
 
-  itemOf(thread: Thread): SourceItem {
+  itemOf(written: Thread): SourceItem {
+    const thread = { ...written, text: written.text.replace(SESSION_NOTE, "") };
     const { file, client } = this.note;
     const { claim, subject, hasRemark } = statusOf(thread, this.statusWords);
     const whole = plainText(thread.text);

@@ -36,7 +36,7 @@ const LESSON =
 const REFERENCE_LIST = /\b(?:rules|specs?|facts|figures|numbers|stats|links|references?|contacts|settings|ids):$/i;
 /** How plain statements read: where a thing is, how it works, what it measured. */
 const FACT =
-  /^\W*(?:(?:note|context|background|headlines?|(?:key [a-z ]{0,20})?findings?|reference)(?: for \w+)?\s*[:—–]|do not |don't )|\b(?:lives? (?:on|in|at|under)|(?:is|are) (?:located|stored|kept|away|on (?:holiday|leave|vacation)|out of (?:the )?office)|only works|always(?!-)|(?:was|were|averaged?|totall?ed) (?:about |around |~)?[$£€]?\d|by design|as (?:expected|designed|intended)|harmless|for (?:future )?reference)/i;
+  /^\W*(?:(?:note|context|background|headlines?|(?:key [a-z ]{0,20})?findings?|reference)(?: for \w+)?\s*[:—–]|do not |don't )|\b(?:lives (?:on|in|at|under)|(?:is|are) (?:located|stored|kept|away|on (?:holiday|leave|vacation)|out of (?:the )?office)|only works|always(?!-)|(?:was|were|averaged?|totall?ed) (?:about |around |~)?[$£€]?\d|by design|as (?:expected|designed|intended)|harmless|for (?:future )?reference)/i;
 const NO_ACTION = /\bno (?:further )?(?:action|follow-up|change)s? (?:is |are )?(?:needed|required)\W*$/i;
 /** Any sign of a wish, a wait or a defect keeps a statement as a task: a lost task costs more than a stray fact. */
 const WORK =

@@ -121,6 +121,19 @@ describe("where a mention stands", () => {
     expect(matchMentions([], pair).suggestions).toEqual([]);
   });
 
+  test.each([
+    [
+      "PRICES.md lists the old mug sizes and wholesale discounts",
+      "Translate the heading of PRICES.md for the Welsh shop",
+    ],
+    [
+      "Courtyard drain floods the glaze shed whenever the gutter overflows; the landlord promised a plumber, sandbags and a survey of the roof",
+      "Glaze shed inventory: weigh cobalt, rutile and tin oxide, label the buckets, photograph the shelves and send the landlord a hazard sheet",
+    ],
+  ])("a file or a few words in passing suggest nothing: %s", (first, second) => {
+    expect(matchMentions([], [note(1, first), note(2, second)])).toEqual({ matches: new Map(), suggestions: [] });
+  });
+
   test("a copy soon after the done note is stale, and one weeks after is new work", () => {
     const done = note(1, "Pay the studio rent", { closed: true });
     expect(tasksOf([done, note(3, done.title), note(30, done.title), note(31, done.title)])).toEqual([0, 0, 2, 2]);

@@ -3,6 +3,9 @@ import type { Term, Use, Wording } from "./wording.ts";
 /** How much a term says, from 1 for one that a single task uses down towards 0. */
 export type Rarity = (term: Term) => number;
 
+/** In terms. */
+const LONG_WORDING = 12;
+
 export interface Likeness {
   /** About 1 for the same words, 0 for none in common. */
   score: number;
@@ -43,10 +46,24 @@ export function likeness(a: Wording, b: Wording, rarity: Rarity): Likeness {
   return { score, coverage: [ofA.whole, ofB.whole], leadCoverage: Math.min(ofA.lead, ofB.lead), evidence };
 }
 
-/** Whether all that two wordings share is one plain word, and each says more: "invoice", "website". */
+/** Whether all that two wordings share is one plain word or one file, and each says more: "invoice", "README.md". */
 export function shareOnlyATopic(a: Wording, b: Wording, { coverage }: Likeness): boolean {
+  if (Math.max(...coverage) >= 0.5) return false;
+  const [only, other] = sharedUses(a, b);
+  return only !== undefined && !other && (only.weight <= 1 || only.family === "file");
+}
+
+/** Whether two long wordings are each mostly about something else. Long notes on one project always share words. */
+export function overlapInPassing(a: Wording, b: Wording, { coverage, leadCoverage }: Likeness): boolean {
+  const isLong = Math.min(a.uses.size, b.uses.size) >= LONG_WORDING;
+  return isLong && Math.max(...coverage) < (leadCoverage === 0 ? 0.5 : 0.4);
+}
+
+/** The terms in common, without the words inside a shared id, which only repeat it. */
+function sharedUses(a: Wording, b: Wording): Use[] {
   const shared = [...a.uses.values()].filter(({ term }) => b.uses.has(term));
-  return shared.length === 1 && (shared[0]?.weight ?? 0) <= 1 && Math.max(...coverage) < 0.5;
+  const ids = shared.filter(({ family }) => family).map(({ text }) => text.toLowerCase());
+  return shared.filter(({ family, text, weight }) => family || weight > 0.5 || !ids.some((id) => id.includes(text)));
 }
 
 /** A reference such as an invoice number, which both lead with and few other tasks use. */
@@ -59,7 +76,7 @@ function sharesLeadingId(a: Wording, b: Wording): boolean {
 /** The terms in common that say most, as they were written. */
 export function sharedWords(a: Wording, b: Wording, rarity: Rarity): string {
   const worth = (use: Use): number => use.weight * use.prominence * rarity(use.term);
-  const shared = [...a.uses.values()].filter(({ term }) => b.uses.has(term));
+  const shared = sharedUses(a, b);
   const best = new Set(shared.toSorted((x, y) => worth(y) - worth(x)).slice(0, 4));
   return shared
     .filter((use) => best.has(use))

@@ -1,5 +1,5 @@
 import type { Cluster, Entry } from "./cluster.ts";
-import { type Likeness, likeness, sharedWords, shareOnlyATopic } from "./compare.ts";
+import { type Likeness, likeness, overlapInPassing, sharedWords, shareOnlyATopic } from "./compare.ts";
 import { askDifferentActions, nameDifferentThings, swapAWord } from "./differences.ts";
 import type { Mention } from "./mention.ts";
 import { isRow, textOf } from "./rows.ts";
@@ -65,7 +65,8 @@ export class Rewordings {
     const { coverage, evidence } = alike;
     const likely = likelyAmong(this.index.tasks, pair[0].uses.size);
     let score = alike.score * circumstances(entry, other);
-    if (score < likely || shareOnlyATopic(...pair, alike) || nameDifferentThings(...pair, evidence)) return undefined;
+    if (score < likely || shareOnlyATopic(...pair, alike) || overlapInPassing(...pair, alike)) return undefined;
+    if (nameDifferentThings(...pair, evidence)) return undefined;
     const { origin = other.wording } = cluster;
     if (origin !== other.wording && nameDifferentThings(wording, origin, evidence)) return undefined;
     const hasDoubt = swapAWord(...pair, evidence) || askDifferentActions(...pair, evidence);

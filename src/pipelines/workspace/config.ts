@@ -31,7 +31,7 @@ export function readConfig(path: string): Config {
     new SpineError("bad-config", `${path}: ${cause}`, "Correct the file; docs/configuration.md lists its keys.");
   let data: unknown;
   try {
-    data = JSON.parse(new TextDecoder().decode(readFileSync(path)).trim() || "{}");
+    data = JSON.parse(new TextDecoder("utf-8", { fatal: true }).decode(readFileSync(path)).trim() || "{}");
   } catch (error) {
     throw refuse(messageOf(error));
   }

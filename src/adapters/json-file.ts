@@ -19,7 +19,7 @@ export function readJson(files: SourceFiles, file: string, problems: Found["prob
     return text === undefined ? undefined : JSON.parse(text);
   } catch {
     const message =
-      "This is not complete JSON. If it was being written just now, try again; otherwise repair or remove it.";
+      "This is not valid JSON: it is cut short, or holds something like a comment or a trailing comma. If it was being written just now, try again; otherwise repair or remove it.";
     problems.push({ severity: "error", file, line: null, message });
     return undefined;
   }

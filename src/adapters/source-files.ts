@@ -4,8 +4,7 @@ import { resolve } from "node:path";
 import { groupBy } from "../core/collections.ts";
 import { codeOf, messageOf } from "../core/errors.ts";
 import type { Problem } from "../core/item.ts";
-
-export const MAX_SOURCE_BYTES = 64 * 1024 * 1024;
+import { lineExcess, MAX_SOURCE_BYTES } from "./limits.ts";
 
 export interface FolderEntry {
   name: string;
@@ -80,12 +79,15 @@ export class SourceFiles {
     const bytes = this.readBytes(path);
     this.observations.push(["text", path, digestOfBytes(bytes)]);
     if (!bytes) return undefined;
+    let text: string;
     try {
       if (bytes.includes(0)) throw new Error("binary");
-      return utf8.decode(bytes).replace(/\r\n?/g, "\n");
+      text = utf8.decode(bytes).replace(/\r\n?/g, "\n");
     } catch {
       return this.fail(path, "This is not UTF-8 text. Save it as UTF-8, or move it away if it is a binary file.");
     }
+    const excess = /\.js(?:on)?$/i.test(path) ? undefined : lineExcess(text);
+    return excess ? this.fail(path, excess.message, excess.line) : text;
   }
 
   /** Not observed: an adapter that calls this cannot have its reading cached. */
@@ -165,8 +167,8 @@ export class SourceFiles {
     return this.fail(path, `This cannot be read (${codeOf(error) || messageOf(error)}). Check its permissions.`);
   }
 
-  private fail(file: string, message: string): undefined {
-    this.problems.push({ severity: "error", file, line: null, message });
+  private fail(file: string, message: string, line: number | null = null): undefined {
+    this.problems.push({ severity: "error", file, line, message });
     return undefined;
   }
 }

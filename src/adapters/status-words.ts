@@ -65,8 +65,11 @@ interface Vocabulary {
 
 function vocabularyOf(words: Partial<Record<StatedClaim, string[]>>): Vocabulary {
   const claims = new Map<string, StatedClaim>();
-  for (const [claim, phrases] of Object.entries(words))
-    for (const phrase of phrases) if (fold(phrase) !== "") claims.set(fold(phrase), claim as StatedClaim);
+  for (const [claim, phrases] of Object.entries(words)) {
+    // An accent is one character or two, as the keyboard had it. The text is not normalised, so that offsets hold.
+    for (const phrase of phrases.map(fold).filter(Boolean))
+      for (const form of ["NFC", "NFD"]) claims.set(phrase.normalize(form), claim as StatedClaim);
+  }
   const choices = [...claims.keys()]
     .sort((a, b) => b.length - a.length)
     .map((phrase) =>
@@ -75,7 +78,10 @@ function vocabularyOf(words: Partial<Record<StatedClaim, string[]>>): Vocabulary
         .replaceAll(" ", "[ _-]")
         .replaceAll("'", "['’]"),
     );
-  return { claims, pattern: new RegExp(`(?:${choices.join("|") || "(?!)"})\\ufe0f?(?![a-z0-9À-ɏ])`, "iy") };
+  return {
+    claims,
+    pattern: new RegExp(`(?:${choices.join("|") || "(?!)"})\\ufe0f?(?![a-z0-9À-ɏ\\u0300-\\u036f])`, "iy"),
+  };
 }
 
 const builtIn = vocabularyOf(

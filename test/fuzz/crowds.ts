@@ -45,6 +45,7 @@ export const CROWDS = {
     (count) =>
       `## Priorities\n${lines(count, (n) => `- Mend press ${n}`)}## Shop\n- Mend press ${"word ".repeat(20_000)}`,
   ),
+  "a paragraph of many lines": registry((count) => `- [ ] Mend the press\n${lines(count * 4, () => "and oil it")}`),
   "equal threads": note((count) => lines(count, () => "- Oil the press")),
   "threads on one line": note((count) => times(count, (n) => `oil press ${n}`).join("; ")),
   "a long project over many threads": note(

@@ -1,5 +1,5 @@
 import type { HistoryEntry, JobFacts } from "../../core/item.ts";
-import { shorten } from "../../core/text.ts";
+import { normalise, shorten } from "../../core/text.ts";
 
 type Outcome = JobFacts["recentRuns"][number]["outcome"];
 
@@ -32,7 +32,7 @@ export function outcomeOf({ result, resultSource, completionReason }: RecordedRu
   // Recovery closes a stuck row as a failure without having seen how it ended.
   if (resultSource === "inferred") return "unknown";
   if (completionReason === "needs_input") return "needs_input";
-  const word = result?.toLowerCase();
+  const word = normalise(result ?? "");
   return word === "success" || word === "failure" || word === "timeout" || word === "running" ? word : "unknown";
 }
 

@@ -1,3 +1,4 @@
+import { MAX_PASSAGE_LENGTH } from "../limits.ts";
 import {
   type DetailsTag,
   type Heading,
@@ -9,6 +10,7 @@ import {
   tooDeep,
 } from "./outline.ts";
 import { type Piece, piecesOf } from "./prose.ts";
+import { MarkdownRefusal } from "./refusal.ts";
 import { type Table, tableAt } from "./tables.ts";
 
 export type { DetailsTag, Heading, LineRange, Outline, Span } from "./outline.ts";
@@ -141,6 +143,8 @@ class BlockTree {
   private addParagraph(piece: Piece): void {
     const { line, endLine, column } = piece;
     const text = this.textOf(piece);
+    if (text.length > MAX_PASSAGE_LENGTH)
+      throw new MarkdownRefusal(line, "This paragraph is over the limit of 2,000,000 characters. Split it.");
     const item = this.open.at(-1)?.item;
     if (item?.line !== line) {
       this.addNested({ type: "paragraph", text, line, endLine, column }, piece.indent);

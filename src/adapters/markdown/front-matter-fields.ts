@@ -72,7 +72,7 @@ export function frontMatterFields(text: string): Map<string, FrontMatterField> {
 }
 
 function scalarValue(written: string): string {
-  const [, double, single] = /^(?:"((?:[^"\\]|\\.)*)"|'((?:[^']|'')*)')(?:\s+#.*)?$/.exec(written) ?? [];
+  const [, double, single] = /^(?:"([^"\\]*(?:\\.[^"\\]*)*)"|'([^']*(?:''[^']*)*)')(?:\s+#.*)?$/.exec(written) ?? [];
   if (double !== undefined) return double.replace(/\\(["\\])/g, "$1");
   if (single !== undefined) return single.replaceAll("''", "'");
   if (/^[|>][+-]?(?: |$)/.test(written)) return written.replace(/^\S+ ?/, "");

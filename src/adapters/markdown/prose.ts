@@ -28,7 +28,8 @@ const ITEM_START = /^[ \t]*(?:[-*+]|\d{1,9}[.)])[ \t]/;
 
 /**
  * The list items and paragraphs of lines that hold no heading or table, in order and not nested.
- * remark gets short chunks, because its time grows with the square of the number of lists in one text.
+ * remark gets short chunks, because its time grows with the square of the number of lists, or of a
+ * paragraph's lines, in one text.
  */
 export function piecesOf(lines: string[], { line: first, endLine }: LineRange): Piece[] {
   const pieces: Piece[] = [];
@@ -36,8 +37,11 @@ export function piecesOf(lines: string[], { line: first, endLine }: LineRange): 
   let quoteWidths: number[] = [];
   let chunkLine = first;
   let inItem = false;
+  let cutLine = 0;
   const flush = (): void => {
+    const start = pieces.length;
     if (chunk.length > 0) collect(parse(chunk.join("\n")), { chunk, chunkLine, quoteWidths }, pieces);
+    if (chunkLine === cutLine) rejoinParagraph(pieces, start);
     chunk = [];
     quoteWidths = [];
   };
@@ -55,11 +59,15 @@ export function piecesOf(lines: string[], { line: first, endLine }: LineRange): 
       const changesQuote = quoteWidth > 0 !== (quoteWidths.at(-1) ?? 0) > 0;
       const isFull = chunk.length >= CHUNK_LINES && (isItem || previous === "");
       if (isFull || (previous !== "" && (interrupts || changesQuote))) flush();
+      else if (chunk.length >= 2 * CHUNK_LINES) {
+        flush();
+        cutLine = line;
+      }
     }
     if (chunk.length === 0) {
       if (text === "") continue;
       chunkLine = line;
-      inItem = false;
+      inItem &&= line === cutLine;
     }
     inItem = isItem || (inItem && text !== "");
     chunk.push(text);
@@ -67,6 +75,14 @@ export function piecesOf(lines: string[], { line: first, endLine }: LineRange): 
   }
   flush();
   return pieces;
+}
+
+/** A paragraph too long for one chunk was cut before the piece at `at`. */
+function rejoinParagraph(pieces: Piece[], at: number): void {
+  const [head, tail] = [pieces[at - 1], pieces[at]];
+  if (head?.type !== "paragraph" || tail?.type !== "paragraph" || head.endLine + 1 !== tail.line) return;
+  head.endLine = tail.endLine;
+  pieces.splice(at, 1);
 }
 
 const remembered = new Map<string, Nodes>();

@@ -97,7 +97,7 @@ const LEAD = /^([\s*_`~[(]*)(?:([\u2190-\u2bff]|[\ud83c-\ud83e][\udc00-\udfff])\
 const QUALIFIER =
   /(?:(not(?: yet)?|never|to be|should be|will be|yet to be)|(partially|partly|mostly|half|almost|nearly|[1-9]?\d ?%)|already|all|fully|now|still|currently|100 ?%)[ _-]/iy;
 
-const RESERVATION = /,? (?:partially|partly|in part|except)\b/iy;
+const RESERVATION = /,? (?:partially|partly|in part|except)\b| \d\d? ?%|\?/iy;
 
 function phraseAt(
   text: string,

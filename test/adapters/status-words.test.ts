@@ -10,6 +10,8 @@ test.each([
   ["unresolved", "open", "unresolved"],
   ["partially fixed", "active", "partially fixed"],
   ["Done except the photos", "active", "Done except"],
+  ["Done?", "active", "Done?"],
+  ["Done 50%", "active", "Done 50%"],
   ["80% complete", "active", "80% complete"],
   ["⏸️", "deferred", "⏸️"],
   ["❌ Not done", "open", "❌ Not done"],

@@ -13,7 +13,7 @@ export interface FrontMatterRange {
 }
 
 // GSD writes `completed: DATE` above the opening line of a finished todo.
-const OPENING = /^(?:[ \t]*\n|completed:.*\n){0,5}---[ \t]*([A-Za-z]*)[ \t]*\n/;
+const OPENING = /^(?:[ \t]*\n|completed:.*\n){0,5}---[ \t]*(?:([A-Za-z]+)[ \t]*)?\n/;
 const FIELD = /^["']?([A-Za-z_][\w -]*)["']?:(?:[ \t](.*))?$/;
 
 const lineBreaks = (text: string): number => text.split("\n").length - 1;

@@ -46,7 +46,8 @@ async function repeated(measure) {
   return [median(times), Math.max(...times)];
 }
 
-export default async function run(sizes = [1000, 100_000]) {
+export default async function run(chosen) {
+  const sizes = chosen.length > 0 ? chosen : [1000, 100_000];
   if (!findBrowser()) return console.log("\nNo Chromium or Chrome was found, so the dashboard is left out.");
   const row = table("The dashboard, in a browser", ["Tasks", "Job", "Median ms", "Slowest ms"]);
   const browser = await launchBrowser();

@@ -33,6 +33,14 @@ test("tasks nest under a parent that matches too, and every filter narrows them"
   expect(filterSuggestions(spine.workspace)).toEqual({ workstreams: ["web"], workspaces: ["shop"] });
 });
 
+test("the search finds an open task by its plan and its artifacts", async () => {
+  const spine = await spineAt(makeWorkspace());
+  const { id } = await spine("create", { title: "Menu" });
+  await spine("update", { id, plan: "Typeset it", artifact: ["https://example.com/proofs"] });
+  for (const text of ["typeset", "proofs"])
+    expect(shape(browseTasks(spine.workspace, { text }).tasks)).toEqual(["Menu"]);
+});
+
 test("sub-tasks that are left out are counted, and can be paged through", async () => {
   const spine = await spineAt(makeWorkspace());
   const { id: parent } = await spine("create", { title: "Parent" });

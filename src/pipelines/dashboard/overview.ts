@@ -25,7 +25,6 @@ export function revisionOf(workspace: Workspace): Revision {
 }
 
 export interface Overview {
-  /** Cron jobs are left out, since they are never finished. */
   statuses: Record<Status, number>;
   /** Oldest first. */
   sweeps: { at: string; drift: number; advice: number }[];

@@ -1,6 +1,7 @@
 import { SpineError } from "../../core/errors.ts";
-import { type ClosedFilter, closedChildren, closedRoots } from "../../core/store/closed-tasks.ts";
+import { closedChildren, closedRoots } from "../../core/store/closed-tasks.ts";
 import type { Page } from "../../core/store/task-queries.ts";
+import type { SearchFilter } from "../../core/store/task-search.ts";
 import { type Artifact, isOpen, type Status, type Task } from "../../core/task.ts";
 import { checkedDay } from "../tasks/fields.ts";
 import { findFolder } from "../tasks/folder.ts";
@@ -64,7 +65,7 @@ function startOf(day: string, later = 0): string {
   return start.toISOString();
 }
 
-export function filterOf(workspace: Workspace, input: HistoryInput): ClosedFilter {
+export function filterOf(workspace: Workspace, input: HistoryInput): SearchFilter {
   const name = input.workspace?.trim();
   const found = name && findFolder(workspace, name);
   const from = input.since && startOf(input.since);

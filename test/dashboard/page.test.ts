@@ -1,4 +1,4 @@
-import { cpSync, readFileSync } from "node:fs";
+import { cpSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { describeInBrowser, newPage } from "../support/browser.ts";
@@ -36,6 +36,7 @@ describeInBrowser("the dashboard's page", () => {
     page.spine("reconcile");
     await page.sees("1 sweep since");
     expect(await page.locator(".tiles").innerText()).not.toContain("never");
+    await page.sees(new RegExp(`^${page.spine("list").tasks.length}$`), page.getByRole("link", { name: "Open tasks" }));
     expect(page.urls.filter((url) => !url.startsWith(`http://127.0.0.1:${page.server.port}/`))).toEqual([]);
     expect(page.faults).toEqual([]);
   });
@@ -57,7 +58,9 @@ describeInBrowser("the dashboard's page", () => {
     await page.presses("Complete with evidence");
     await submit("Evidence", "looks good");
     await page.sees(page.spine("done", id, "--evidence", "looks good").error.message, dialog);
+    await dialog.getByLabel("Has prices").check();
     await submit("Evidence", "menu.md");
+    await page.sees(/^met\s*Has prices/, page.region("Definition of done"));
     await page.sees("menu.md", page.region("Evidence"));
 
     await page.presses("Create sub-task");
@@ -98,12 +101,12 @@ describeInBrowser("the dashboard's page", () => {
     const page = await opened(root, "/drift");
     const finding = page.getByRole("article", { name: "Clean the oven" });
     await page.sees(`${REGISTRY}:2`, finding);
-    await page.presses("still open", finding);
+    await page.presses("reopen the task", finding);
     await finding.waitFor({ state: "detached" });
     expect(page.spine("get", oven).status).toBe("pending");
 
     await page.sees("+- [x] Order rye flour", page.region("Sync"));
-    await page.presses("Apply 1 edit");
+    await page.presses("Apply 1 edit in 1 file");
     await page.sees("Every surface agrees");
     expect(readFileSync(join(root, REGISTRY), "utf8")).toBe("- [x] Order rye flour\n- [ ] Clean the oven\n");
   });
@@ -119,6 +122,77 @@ describeInBrowser("the dashboard's page", () => {
     await page.sees("no longer those that were previewed");
     await page.sees("Sweep the yard", page.region("Sync"));
     expect(readFileSync(join(root, REGISTRY), "utf8")).toBe(edited);
+  });
+
+  test("what is typed in a form outlives its task leaving the list, and Esc", async () => {
+    const root = makeWorkspace();
+    const { id } = cli(root, ["create", "Print the menu", "--json"]).json;
+    const page = await opened(root, "/tasks");
+    const title = page.getByRole("dialog").getByLabel("Title");
+    await page.presses("Print the menu");
+    await page.presses("Create sub-task");
+    await title.fill("Laminate it");
+    page.spine("done", id, "--evidence", "exit 0");
+    await page.sees("No task matches");
+    await page.keyboard.press("Enter");
+    await page.sees("Created");
+    expect(page.spine("get", id).children).toMatchObject([{ title: "Laminate it" }]);
+
+    const reopened = async (leave) => {
+      await leave();
+      await page.locator("dialog").waitFor({ state: "detached" });
+      await page.keyboard.press("n");
+      return title.inputValue();
+    };
+    await page.presses("New task");
+    await title.fill("Half a thought");
+    expect(await reopened(() => page.keyboard.press("Escape"))).toBe("Half a thought");
+    expect(await reopened(() => page.presses("Cancel"))).toBe("");
+  });
+
+  test("every finding can be reached, and settling one keeps the keyboard's place", async () => {
+    const lines = Array.from({ length: 130 }, (_, index) => `- [x] Pay invoice ${1000 + index}\n`);
+    const root = makeWorkspace({ [REGISTRY]: lines.join("") });
+    cli(root, ["import"]);
+    const page = await opened(root, "/drift");
+    const findings = page.getByRole("article");
+    await page.locator("summary", { hasText: "unproven-done" }).click();
+    await page.presses("Show 30 more");
+    await eventually(() => findings.count()).toBe(130);
+
+    const next = await findings.nth(3).getAttribute("aria-label");
+    await findings.nth(2).getByRole("button", { name: "dismiss" }).press("Enter");
+    await eventually(() => findings.count()).toBe(129);
+    await page.keyboard.press("j");
+    expect(await page.locator("article:focus-within").getAttribute("aria-label")).toBe(next);
+
+    await findings.nth(0).getByRole("button", { name: "dismiss" }).dispatchEvent("click", { detail: 2 });
+    expect(await page.locator("button[aria-busy=true]").count()).toBe(0);
+    expect(page.spine("drift").dismissed).toBe(1);
+
+    await page.goto(page.server.at("/tasks?status=all&page=9"));
+    await page.sees("101–130 of 130");
+  });
+
+  test("an unreadable source is not shown as agreement", async () => {
+    const root = makeWorkspace({ [REGISTRY]: "- [ ] Order rye flour\n", ".command-centre/data.db": "not a database" });
+    const page = await opened(root, "/");
+    await page.sees("in what could be read", page.locator(".tile.warn"));
+    await page.keyboard.press("2");
+    await page.sees("No drift in what could be read.");
+  });
+
+  test("a search that a broken config refused is made again once it is mended", async () => {
+    const root = makeWorkspace();
+    cli(root, ["create", "Print the menu"]);
+    const page = await opened(root, "/tasks");
+    await page.sees("Print the menu");
+    writeFiles(root, { ".spine/config.json": "{oops" });
+    await page.sees("config.json");
+    await page.getByLabel("Search").fill("menu");
+    await page.sees("config.json", page.region("Tasks"));
+    rmSync(join(root, ".spine/config.json"));
+    await page.sees("Print the menu");
   });
 
   test("sessions show their tasks, claims and collisions", async () => {

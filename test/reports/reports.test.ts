@@ -99,11 +99,17 @@ describeInBrowser("the HTML and JUnit reports", () => {
       cli(root, [...args, "--out", "report.html"]);
       const page = await newPage();
       await page.goto(pathToFileURL(join(root, "report.html")).href);
-      expect(await page.locator("svg.flow").getAttribute("aria-label")).toContain("registry: ");
+      expect(await page.locator(".flow svg").getAttribute("aria-label")).toContain("registry: ");
       expect(await page.locator("tr", { hasText: "wholesale price list" }).locator(".differs").innerText()).toBe(
         "≠ open",
       );
       expect(page.urls).toHaveLength(1);
+      expect(await page.locator(".flow figcaption").innerText()).toContain("44 items, not tasks");
+      const label = () => page.locator(".flow").getByText("command-centre").locator("span").boundingBox();
+      const wide = await label();
+      await page.setViewportSize({ width: 420, height: 800 });
+      expect((await label()).height).toBeCloseTo(wide.height);
+      expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBeLessThanOrEqual(420);
     }
   });
 

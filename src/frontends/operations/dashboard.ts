@@ -42,7 +42,9 @@ export const DASHBOARD = [
     ...FOR_THE_PAGE,
     name: "inspection",
     about: "Read the sources once, for their migration state, drift and cron health",
-    run: async (workspace) => (await import("../../pipelines/dashboard/inspection.ts")).inspect(workspace),
+    input: { limit: { type: "integer", about: "At most this many findings of each kind" } },
+    run: async (workspace, { limit }) =>
+      (await import("../../pipelines/dashboard/inspection.ts")).inspect(workspace, limit),
   }),
   operation({
     ...FOR_THE_PAGE,

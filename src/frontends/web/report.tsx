@@ -16,7 +16,7 @@ import {
   nextStep,
   skippedByReason,
 } from "../../pipelines/reports/import-digest.ts";
-import { FindingCard, KindPanel } from "./shared/findings.tsx";
+import { DriftTile, FindingCard, KindPanel } from "./shared/findings.tsx";
 import { DRIFT_ENDS, FlowPicture, IMPORT_ENDS } from "./shared/flow-picture.tsx";
 import { Grid } from "./shared/grid.tsx";
 import { Empty, formatCount, Note, Panel, Place, Problems, StatusBadge, Table, Tile, Words } from "./shared/parts.tsx";
@@ -90,9 +90,7 @@ export function importPage(report: ImportReport): string {
           <Empty text={problems.length > 0 ? "Nothing could be read." : NOTHING_FOUND.join(" ")} />
         ) : (
           <>
-            <div>
-              <FlowPicture flows={flows} ends={IMPORT_ENDS} />
-            </div>
+            <FlowPicture flows={flows} ends={IMPORT_ENDS} />
             <Table columns={columns} rows={counts} numbersFrom={1} />
           </>
         )}
@@ -123,22 +121,19 @@ export function importPage(report: ImportReport): string {
 }
 
 export function driftPage(report: DriftReport): string {
-  const { drift, advice, dismissed, surfaces, counts } = report;
+  const { dismissed, surfaces, counts } = report;
   return page(
     "Drift report",
     driftHeadline(report),
     <>
       <div class="tiles">
-        <Tile label="Drift" value={drift} tone={drift > 0 ? "bad" : "good"} />
-        <Tile label="Advice" value={advice} />
+        <DriftTile report={report} />
         <Tile label="Dismissed" value={dismissed} />
         <Tile label="Surfaces read" value={surfaces.length} />
       </div>
       <Problems problems={report.problems} />
       <Panel title="What flows from each surface">
-        <div>
-          <FlowPicture flows={report.flows} ends={DRIFT_ENDS} />
-        </div>
+        <FlowPicture flows={report.flows} ends={DRIFT_ENDS} />
       </Panel>
       <Panel title="Disagreements" about="what each surface says, beside the task's status">
         <Grid

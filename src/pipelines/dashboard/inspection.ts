@@ -1,5 +1,5 @@
 // All that the dashboard needs from the sources, from one reading of them.
-import type { DriftReport, Finding } from "../../core/finding.ts";
+import type { DriftReport } from "../../core/finding.ts";
 import type { JobFacts } from "../../core/item.ts";
 import { jobFinding } from "../../core/job-health.ts";
 import { isOpen } from "../../core/task.ts";
@@ -9,8 +9,6 @@ import { readForImport } from "../import/import.ts";
 import { type SurfaceStatus, surfaceStatuses } from "../migration.ts";
 import { kindSections } from "../reports/drift-digest.ts";
 import type { Workspace } from "../workspace/workspace.ts";
-
-const FINDINGS_OF_A_KIND = 100;
 
 export interface JobHealth extends Pick<JobFacts, "recentRuns"> {
   task: string;
@@ -41,12 +39,13 @@ function jobHealth({ plan, workspace, state }: Survey): JobHealth[] {
   return jobs.sort((a, b) => Number(!a.why) - Number(!b.why));
 }
 
-export async function inspect(workspace: Workspace): Promise<Inspection> {
+/** Gives at most `limit` findings of each kind. */
+export async function inspect(workspace: Workspace, limit?: number): Promise<Inspection> {
   const readings = await readForImport(workspace);
   return workspace.read((store) => {
     const survey = surveyOf(workspace, store, readings);
     const report = driftReport(survey);
-    const findings: Finding[] = kindSections(report, FINDINGS_OF_A_KIND).flatMap(({ shown }) => shown);
+    const findings = kindSections(report, limit, limit).flatMap(({ shown }) => shown);
     return {
       surfaces: surfaceStatuses(survey, report.findings),
       drift: { ...report, findings },

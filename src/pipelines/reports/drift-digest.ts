@@ -22,14 +22,23 @@ export function driftHeadline({ drift, advice, dismissed }: DriftReport): string
     .join(" ");
 }
 
+/** Whether every source could be read, without which finding no drift proves nothing. */
+export function isAllRead({ problems }: DriftReport): boolean {
+  return problems.every(({ severity }) => severity !== "error");
+}
+
 /** Each kind that has findings, drift first. Advice is kept short, so that it never buries the drift. */
-export function kindSections({ findings, counts, imported }: DriftReport, mostDrift = MOST_ROWS): KindSection[] {
+export function kindSections(
+  { findings, counts, imported }: DriftReport,
+  mostDrift = MOST_ROWS,
+  mostAdvice = MOST_ADVICE,
+): KindSection[] {
   const byKind = groupBy(findings, ({ kind }) => kind);
   // Before the first import every task is unimported, so a list of them would say nothing.
   const kinds = FINDING_KINDS.filter((kind) => counts[kind] && (imported || kind !== "unimported"));
   return kinds.map((kind) => {
     const count = counts[kind] ?? 0;
-    const most = FINDING_LEVELS[kind] === "drift" ? mostDrift : MOST_ADVICE;
+    const most = FINDING_LEVELS[kind] === "drift" ? mostDrift : mostAdvice;
     return { kind, count, ...bounded(byKind.get(kind) ?? [], "finding", most, count) };
   });
 }

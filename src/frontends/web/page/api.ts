@@ -1,4 +1,4 @@
-import { createContext } from "preact";
+import { createContext, type VNode } from "preact";
 import { useContext, useLayoutEffect, useRef, useState } from "preact/hooks";
 import type { AnyOperation } from "../../catalogue.ts";
 import type { Refusal } from "../../invoke.ts";
@@ -50,9 +50,11 @@ export interface Live {
   hasStore: boolean;
   /** Says that a write was made, and looks at the store again. */
   wrote(message: string): void;
+  /** Opens a form, or with null closes it. It outlives what it was opened from, which another process can take away. */
+  showForm(form: VNode | null): void;
 }
 
-export const LiveContext = createContext<Live>({ revision: "", tick: 0, hasStore: false, wrote: () => {} });
+export const LiveContext = createContext({} as Live);
 export const useLive = (): Live => useContext(LiveContext);
 
 /**

@@ -1,5 +1,4 @@
 import type { VNode } from "preact";
-import { isOpen, STATUSES } from "../../../core/task.ts";
 import { plural } from "../../../core/text.ts";
 import type { Overview } from "../../../pipelines/dashboard/overview.ts";
 import { Empty, formatCount } from "../shared/parts.tsx";
@@ -7,10 +6,6 @@ import { Link } from "./address.tsx";
 import { minuteOf } from "./controls.tsx";
 
 const [WIDTH, HEIGHT, BASE, MARGIN] = [440, 84, 78, 6];
-
-export function openCount(statuses: Overview["statuses"]): number {
-  return STATUSES.filter(isOpen).reduce((sum, status) => sum + statuses[status], 0);
-}
 
 /** Proven completions against those that are only reported. */
 export function Completions({ statuses: { done, reported_done: reported } }: Pick<Overview, "statuses">): VNode {

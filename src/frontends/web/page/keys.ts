@@ -1,16 +1,17 @@
 import { VIEWS } from "../shared/routes.ts";
 import { go } from "./address.tsx";
 
-/** Moves the focus to the next row or finding, from wherever it is. */
+/** Where the focus last was. A range keeps its place when that element goes, as a settled finding does. */
+const here = new Range();
+
+/** Moves the focus to the next row or finding. */
 function step(forward: boolean): void {
-  const here = document.activeElement ?? document.body;
   const stops = [...document.querySelectorAll<HTMLElement>("main :is([data-stop], summary)")].filter((stop) =>
     stop.checkVisibility(),
   );
-  const lies = (stop: HTMLElement, side: number): boolean => (here.compareDocumentPosition(stop) & side) !== 0;
   const next = forward
-    ? stops.find((stop) => lies(stop, Node.DOCUMENT_POSITION_FOLLOWING))
-    : stops.findLast((stop) => lies(stop, Node.DOCUMENT_POSITION_PRECEDING));
+    ? stops.find((stop) => here.comparePoint(stop, 0) > 0)
+    : stops.findLast((stop) => here.comparePoint(stop, 0) < 0);
   next?.focus();
 }
 
@@ -27,7 +28,7 @@ const KEYS: Readonly<Record<string, () => void>> = {
   k: () => step(false),
 };
 
-export function onKey(event: KeyboardEvent): void {
+function onKey(event: KeyboardEvent): void {
   const target = event.target as HTMLElement;
   if (event.metaKey || event.ctrlKey || event.altKey || target.closest("dialog")) return;
   if (target.matches("input, textarea, select")) {
@@ -38,4 +39,14 @@ export function onKey(event: KeyboardEvent): void {
   if (!action) return;
   event.preventDefault();
   action();
+}
+
+export function listenToKeys(): void {
+  addEventListener("keydown", onKey);
+  addEventListener("focusin", ({ target }) => {
+    if (target instanceof Element && !target.closest("dialog")) here.selectNode(target);
+  });
+  addEventListener("popstate", () => {
+    if (!document.activeElement?.closest("search")) here.setEnd(document.body, 0);
+  });
 }

@@ -1,13 +1,13 @@
 import { render, type VNode } from "preact";
-import { useEffect, useLayoutEffect, useState } from "preact/hooks";
+import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
 import type { Revision } from "../../../pipelines/dashboard/overview.ts";
 import { Sentence } from "../shared/parts.tsx";
 import { VIEWS } from "../shared/routes.ts";
 import { Link, useAddress } from "./address.tsx";
 import { call, LiveContext, type Reason, takeToken, useLive, useRead } from "./api.ts";
 import { Refused } from "./controls.tsx";
-import { DriftView } from "./drift.tsx";
-import { onKey } from "./keys.ts";
+import { DriftView, FIRST_FINDINGS } from "./drift.tsx";
+import { listenToKeys } from "./keys.ts";
 import { OverviewView } from "./overview.tsx";
 import { SessionsView } from "./sessions.tsx";
 import { CreateForm } from "./task-forms.tsx";
@@ -17,8 +17,13 @@ const [POLL_MS, TICK_MS, NOTICE_MS] = [1000, 5000, 10_000];
 
 /** The views that show what the sources say. The others leave the sources unread. */
 function InspectedView({ path }: { path: string }): VNode {
-  const inspection = useRead("inspection", {}, useLive().tick);
-  return path === "/drift" ? <DriftView inspection={inspection} /> : <OverviewView inspection={inspection} />;
+  const [limit, setLimit] = useState(FIRST_FINDINGS);
+  const inspection = useRead("inspection", { limit }, useLive().tick);
+  return path === "/drift" ? (
+    <DriftView inspection={inspection} onWant={(most) => setLimit(Math.max(limit, most))} />
+  ) : (
+    <OverviewView inspection={inspection} />
+  );
 }
 
 function App(): VNode {
@@ -26,15 +31,18 @@ function App(): VNode {
   const [store, setStore] = useState<Revision & { tick: number }>();
   const [trouble, setTrouble] = useState<Reason>();
   const [notice, setNotice] = useState("");
-  const [isCreating, create] = useState(false);
+  const [form, showForm] = useState<VNode | null>(null);
+  const failures = useRef(0);
 
   const look = async (): Promise<void> => {
     takeToken();
     const { value, error } = await call("revision", {});
     const tick = Math.floor(performance.now() / TICK_MS);
     setTrouble(error);
-    if (value)
-      setStore((last) => (last?.revision === value.revision && last.tick === tick ? last : { ...value, tick }));
+    if (!value) return void failures.current++;
+    // What was read during the trouble was refused too, so it is read again.
+    const revision = `${value.revision} ${failures.current}`;
+    setStore((last) => (last?.revision === revision && last.tick === tick ? last : { ...value, revision, tick }));
   };
   useLayoutEffect(() => {
     const poll = async (): Promise<void> => {
@@ -69,7 +77,7 @@ function App(): VNode {
               </Link>
             ))}
           </nav>
-          <button id="new-task" type="button" class="push" disabled={!store} onClick={() => create(true)}>
+          <button id="new-task" type="button" class="push" disabled={!store} onClick={() => showForm(<CreateForm />)}>
             New task
           </button>
         </div>
@@ -77,7 +85,7 @@ function App(): VNode {
       <main>
         <Refused error={trouble} />
         {store && (
-          <LiveContext.Provider value={{ ...store, wrote }}>
+          <LiveContext.Provider value={{ ...store, wrote, showForm }}>
             {pathname === "/tasks" ? (
               <TasksView query={searchParams} />
             ) : pathname === "/sessions" ? (
@@ -85,12 +93,12 @@ function App(): VNode {
             ) : (
               <InspectedView path={pathname} />
             )}
-            {isCreating && <CreateForm onClose={() => create(false)} />}
+            {form}
           </LiveContext.Provider>
         )}
         <footer class="keys soft">
-          <kbd>1</kbd>–<kbd>4</kbd> views · <kbd>/</kbd> search · <kbd>j</kbd> <kbd>k</kbd> move · <kbd>Enter</kbd> open
-          · <kbd>n</kbd> new task
+          <kbd>1</kbd>–<kbd>4</kbd> views · <kbd>/</kbd> search · <kbd>j</kbd> <kbd>k</kbd> move · <kbd>Enter</kbd>{" "}
+          expand or press · <kbd>n</kbd> new task
         </footer>
       </main>
       <p class="notice words" role="status">
@@ -101,5 +109,5 @@ function App(): VNode {
 }
 
 takeToken();
-addEventListener("keydown", onKey);
+listenToKeys();
 render(<App />, document.body);

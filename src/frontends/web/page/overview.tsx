@@ -1,18 +1,18 @@
 import type { VNode } from "preact";
+import { OPEN_STATUSES } from "../../../core/task.ts";
 import { plural } from "../../../core/text.ts";
 import type { Inspection, JobHealth } from "../../../pipelines/dashboard/inspection.ts";
 import type { Overview } from "../../../pipelines/dashboard/overview.ts";
 import type { SurfaceStatus } from "../../../pipelines/migration.ts";
+import { DriftTile } from "../shared/findings.tsx";
 import { DRIFT_ENDS, FlowPicture } from "../shared/flow-picture.tsx";
 import { Badge, Empty, formatCount, Note, Panel, Problems, Table, Tile, type Tone, Words } from "../shared/parts.tsx";
 import { Link } from "./address.tsx";
 import { type Reply, useLive, useRead } from "./api.ts";
-import { Completions, DriftOverTime, openCount } from "./charts.tsx";
-import { Ago, ago, minuteOf, Waiting } from "./controls.tsx";
-import { READING } from "./drift.tsx";
+import { Completions, DriftOverTime } from "./charts.tsx";
+import { Ago, ago, minuteOf, NO_SOURCE, NO_STORE, READING, Waiting } from "./controls.tsx";
 
 const SHOWN_JOB_RUNS = 10;
-const NO_STORE = "There is no store yet. Run `spine import`.";
 
 const STATE_TONES: Partial<Record<SurfaceStatus["state"], Tone>> = {
   found: "warn",
@@ -34,8 +34,7 @@ function nextStep(surfaces: SurfaceStatus[]): string | false {
 
 function Surfaces({ surfaces: all, drift }: Inspection): VNode {
   const surfaces = all.filter(({ state }) => state !== "absent");
-  if (surfaces.length === 0)
-    return <Empty text="No task source was found. `spine import --dry-run` says where Spine looks." />;
+  if (surfaces.length === 0) return <Empty text={NO_SOURCE} />;
   const count = (value: number): string | VNode => (value > 0 ? formatCount(value) : <span class="soft">–</span>);
   return (
     <>
@@ -59,9 +58,7 @@ function Surfaces({ surfaces: all, drift }: Inspection): VNode {
           ),
         ])}
       />
-      <div>
-        <FlowPicture flows={drift.flows} ends={DRIFT_ENDS} />
-      </div>
+      <FlowPicture flows={drift.flows} ends={DRIFT_ENDS} />
       <Note text={nextStep(surfaces)} />
     </>
   );
@@ -119,17 +116,16 @@ export function OverviewView({ inspection }: { inspection: Reply<Inspection> }):
     <>
       <div class="tiles">
         <Link to="/drift">
-          <Tile
-            label="Drift"
-            value={drift?.drift ?? "…"}
-            tone={!!drift && (drift.drift > 0 ? "bad" : "good")}
-            note={drift ? `and ${plural(drift.advice, "piece")} of advice` : READING}
-          />
+          {drift ? (
+            <DriftTile report={drift} />
+          ) : (
+            <Tile label="Drift" value="…" note={inspection.error ? "Not known" : READING} />
+          )}
         </Link>
         <Link to="/tasks">
           <Tile
             label="Open tasks"
-            value={openCount(statuses)}
+            value={OPEN_STATUSES.reduce((sum, status) => sum + statuses[status], 0)}
             note={
               hasStore
                 ? `${formatCount(statuses.in_progress)} in progress, ${formatCount(statuses.blocked)} blocked`

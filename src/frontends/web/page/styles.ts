@@ -33,6 +33,7 @@ button.quiet { border: 0; background: none; color: var(--info); padding: 2px 0; 
 button.more { padding: 5px 14px; }
 .finding button { min-height: 0; padding: 2px 10px; }
 .finding button::first-letter { text-transform: uppercase; }
+[type="checkbox"] { min-height: 0; margin: 0 4px 0 0; vertical-align: middle; }
 textarea { resize: vertical; }
 .field { display: grid; gap: 3px; }
 dialog { width: min(680px, 94vw); padding: 18px; color: inherit; background: var(--panel); border: 1px solid var(--line); border-radius: 10px; }
@@ -55,7 +56,7 @@ dialog h2 { font-size: 16px; }
 .trend circle { fill: var(--tone); }
 .pips { display: flex; gap: 2px; }
 .pips span { width: 6px; height: 11px; }
-.diff { max-height: 320px; overflow: auto; padding: 6px 0; }
+.diff { max-height: 65vh; overflow: auto; padding: 6px 0; }
 .diff div { padding: 0 14px; white-space: pre; overflow: hidden; text-overflow: ellipsis; color: var(--soft); }
 .diff .file { color: var(--ink); font-weight: 600; padding-top: 6px; }
 .diff :is(.good, .bad) { color: var(--ink); white-space: pre-wrap; overflow-wrap: anywhere; background: color-mix(in srgb, var(--tone) 13%, transparent); }
@@ -88,6 +89,10 @@ li > .record { margin: 2px 14px 12px; background: var(--page); border: 1px solid
   .columns, .record { grid-template-columns: minmax(0, 1fr); }
   .card time, .card .remarks, .card > .mono, .keys { display: none; }
   .card .title { white-space: normal; }
+  .card .status { flex-basis: auto; }
+  .nested { margin-left: 14px; }
+  .top > div { padding-top: 8px; }
+  .workspace { flex: 1 1 0; }
   nav { order: 1; width: 100%; }
 }
 `;

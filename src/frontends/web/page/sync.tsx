@@ -63,7 +63,7 @@ export function SyncPanel({ about }: { about: string }): VNode {
   };
   const button = edits.length > 0 && (
     <button type="button" class="primary" data-stop aria-busy={writer.isBusy} onClick={apply}>
-      Apply {plural(edits.length, "edit")}
+      Apply {plural(edits.length, "edit")} in {plural(new Set(edits.map(({ file }) => file)).size, "file")}
     </button>
   );
   return (
@@ -85,6 +85,9 @@ export function SyncPanel({ about }: { about: string }): VNode {
           <Words>Not written: {at.why}</Words>
         </p>
       ))}
+      <Note
+        text={left.length > MOST_ROWS && `And ${formatCount(left.length - MOST_ROWS)} more that are not written.`}
+      />
     </Panel>
   );
 }

@@ -1,34 +1,22 @@
 import type { VNode } from "preact";
-import type { TaskSummary } from "../../../core/store/task-queries.ts";
 import { TIERS, type Tier } from "../../../core/task.ts";
+import type { TaskDetail } from "../../../pipelines/tasks/get.ts";
+import { Words } from "../shared/parts.tsx";
 import { go, taskAddress } from "./address.tsx";
-import { useWriter } from "./api.ts";
-import { EvidenceField, Field, FormDialog } from "./controls.tsx";
-
-export interface TaskFormProps {
-  task: TaskSummary;
-  onClose(): void;
-}
+import type { Writer } from "./api.ts";
+import { EvidenceField, Field, type Filled, FormDialog } from "./form.tsx";
 
 /** A new task, or with `task` a sub-task of it. */
-export function CreateForm({ task: parent, onClose }: Partial<TaskFormProps> & Pick<TaskFormProps, "onClose">): VNode {
-  const writer = useWriter();
-  const create = async ({ title = "", dod = "", tier, ...fields }: Partial<Record<string, string>>) => {
+export function CreateForm({ task: parent }: { task?: TaskDetail }): VNode {
+  const create = async ({ title = "", dod = "", tier, ...fields }: Filled, write: Writer["write"]) => {
     const criteria = dod.split(/\r?\n/).filter((line) => line.trim());
     const input = { ...fields, title, dod: criteria, tier: tier as Tier, parent: parent?.id };
-    const created = await writer.write("create", input, ({ id }) => `Created ${id}.`);
+    const created = await write("create", input, ({ id }) => `Created ${id}.`);
     if (created && !parent) go(taskAddress(created.id));
     return created;
   };
   return (
-    <FormDialog
-      title={parent ? "New sub-task" : "New task"}
-      about={parent && `Under ${parent.title}`}
-      submit="Create"
-      writer={writer}
-      onSubmit={create}
-      onClose={onClose}
-    >
+    <FormDialog title={parent ? "New sub-task" : "New task"} task={parent} submit="Create" onSubmit={create}>
       <Field label="Title" name="title" />
       <Field label="Description" name="body" type="lines" />
       <Field label="Definition of done" name="dod" type="lines" hint="One criterion a line" />
@@ -49,31 +37,37 @@ export function CreateForm({ task: parent, onClose }: Partial<TaskFormProps> & P
   );
 }
 
-export function CompleteForm({ task: { id, title }, onClose }: TaskFormProps): VNode {
-  const writer = useWriter();
-  const complete = ({ evidence = "", result }: Partial<Record<string, string>>) =>
-    writer.write("done", { id, evidence, result }, () => `${id} is done.`);
+export function CompleteForm({ task }: { task: TaskDetail }): VNode {
+  const { id } = task;
+  const isMet = new Set(task.criteriaResults?.flatMap(({ criterion, met }) => (met ? criterion : [])));
+  const unmet = (task.definitionOfDone ?? []).filter((criterion) => !isMet.has(criterion));
+  const complete = ({ evidence = "", result, ...ticked }: Filled, write: Writer["write"]) => {
+    const met = Object.values(ticked) as string[];
+    return write("done", { id, evidence, result, met: met.length > 0 ? met : undefined }, () => `${id} is done.`);
+  };
   return (
-    <FormDialog
-      title="Complete with evidence"
-      about={title}
-      submit="Complete"
-      writer={writer}
-      onSubmit={complete}
-      onClose={onClose}
-    >
+    <FormDialog title="Complete with evidence" task={task} submit="Complete" onSubmit={complete}>
       <EvidenceField />
+      {unmet.length > 0 && (
+        <div class="field">
+          <span class="soft">Criteria that it meets</span>
+          {unmet.map((criterion) => (
+            <label key={criterion}>
+              <input type="checkbox" name={`met ${criterion}`} value={criterion} /> <Words>{criterion}</Words>
+            </label>
+          ))}
+        </div>
+      )}
       <Field label="Result" name="result" type="lines" hint="Optional" />
     </FormDialog>
   );
 }
 
-export function ReopenForm({ task: { id, title }, onClose }: TaskFormProps): VNode {
-  const writer = useWriter();
-  const reopen = ({ reason = "" }: Partial<Record<string, string>>) =>
-    writer.write("reopen", { id, reason }, () => `Reopened ${id}.`);
+export function ReopenForm({ task }: { task: TaskDetail }): VNode {
+  const reopen = ({ reason = "" }: Filled, write: Writer["write"]) =>
+    write("reopen", { id: task.id, reason }, () => `Reopened ${task.id}.`);
   return (
-    <FormDialog title="Reopen" about={title} submit="Reopen" writer={writer} onSubmit={reopen} onClose={onClose}>
+    <FormDialog title="Reopen" task={task} submit="Reopen" onSubmit={reopen}>
       <Field label="Reason" name="reason" hint="Why it is not finished" />
     </FormDialog>
   );

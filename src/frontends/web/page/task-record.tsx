@@ -8,6 +8,7 @@ import { STEPS } from "../../../core/workflow/steps.ts";
 import type { TaskDetail } from "../../../pipelines/tasks/get.ts";
 import { Badge, formatCount, Place, StatusBadge, statusLabel, type Tone, Words } from "../shared/parts.tsx";
 import { TaskLink } from "./address.tsx";
+import { useLive } from "./api.ts";
 import { minuteOf } from "./controls.tsx";
 import { CompleteForm, CreateForm, ReopenForm } from "./task-forms.tsx";
 
@@ -93,24 +94,21 @@ function criterionRow({ criteriaResults }: TaskDetail, criterion: string): VNode
 }
 
 function Actions({ task }: { task: TaskDetail }): VNode {
-  const [chosen, choose] = useState<string>();
-  const isClosed = !isOpen(task.status);
+  const { showForm } = useLive();
   const actions = [
     { label: "Complete with evidence", Form: CompleteForm, offered: task.status !== "done" && task.kind !== "job" },
-    { label: "Reopen", Form: ReopenForm, offered: isClosed },
+    { label: "Reopen", Form: ReopenForm, offered: !isOpen(task.status) },
     { label: "Create sub-task", Form: CreateForm, offered: true },
   ];
-  const Form = actions.find(({ label }) => label === chosen)?.Form;
   return (
     <div class="line">
       {actions
         .filter(({ offered }) => offered)
-        .map(({ label }) => (
-          <button key={label} type="button" onClick={() => choose(label)}>
+        .map(({ label, Form }) => (
+          <button key={label} type="button" onClick={() => showForm(<Form task={task} />)}>
             {label}
           </button>
         ))}
-      {Form && <Form task={task} onClose={() => choose(undefined)} />}
     </div>
   );
 }

@@ -1,9 +1,10 @@
 import type { VNode } from "preact";
+import { useEffect } from "preact/hooks";
 import { CLOSED_STATUSES, OPEN_STATUSES, STATUSES, TIERS } from "../../../core/task.ts";
 import { Empty, formatCount, StatusBadge, statusLabel } from "../shared/parts.tsx";
 import { go, Link } from "./address.tsx";
 import { type Input, useLive, useRead } from "./api.ts";
-import { Waiting } from "./controls.tsx";
+import { NO_STORE, Waiting } from "./controls.tsx";
 import { TaskRecord } from "./task-record.tsx";
 import { Cards } from "./task-tree.tsx";
 
@@ -89,13 +90,18 @@ function TaskList({ query }: { query: URLSearchParams }): VNode {
   const offset = (page - 1) * PAGE_SIZE;
   const reply = useRead("browse", { ...filter, offset, limit: PAGE_SIZE });
   const { tasks = [], total = 0 } = reply.value ?? {};
+  const lastPage = Math.ceil(total / PAGE_SIZE);
+  const isPastTheEnd = !reply.isBehind && total > 0 && page > lastPage;
+  useEffect(() => {
+    if (isPastTheEnd) change("page", String(lastPage), true);
+  }, [isPastTheEnd]);
   const turn = (label: string, to: number, isThere: boolean): VNode => (
     <button type="button" disabled={!isThere} onClick={() => change("page", String(to))}>
       {label}
     </button>
   );
   const whenEmpty = !hasStore
-    ? "There is no store yet. Run `spine import` to bring your tasks in."
+    ? NO_STORE
     : filter.status
       ? "No task matches. Choose All to look among both open and closed tasks."
       : "No task matches.";
@@ -117,8 +123,8 @@ function TaskList({ query }: { query: URLSearchParams }): VNode {
                 `${formatCount(offset + 1)}–${formatCount(offset + tasks.length)} of `}
               {formatCount(total)} at the top level
             </span>
-            {total > tasks.length && turn("Previous", Math.min(page - 1, Math.ceil(total / PAGE_SIZE)), page > 1)}
-            {total > tasks.length && turn("Next", page + 1, offset + PAGE_SIZE < total)}
+            {total > tasks.length && turn("Previous", page - 1, page > 1)}
+            {total > tasks.length && turn("Next", page + 1, page < lastPage)}
           </footer>
         </>
       )}

@@ -39,7 +39,7 @@ export class Dispatcher {
   private readonly where: Call["where"];
   private readonly reads = new Lane();
   private readonly writes = new Lane();
-  private inspection: { revision: string; staleAt: number; answer: Promise<Answer> } | undefined;
+  private inspection: { key: string; staleAt: number; answer: Promise<Answer> } | undefined;
 
   constructor(where: Call["where"]) {
     this.where = where;
@@ -48,7 +48,7 @@ export class Dispatcher {
   answer(name: string, input: Call["input"]): Promise<Answer> {
     const call = { name, input, where: this.where };
     if (QUICK.has(name)) return answer({ ...call, where: { ...this.where, waitMs: QUICK_WAIT_MS } });
-    if (name === "inspection" && Object.keys(input).length === 0) return this.inspect(call);
+    if (name === "inspection") return this.inspect(call);
     return (OPERATIONS.get(name)?.access === "write" ? this.writes : this.reads).answer(call);
   }
 
@@ -58,16 +58,16 @@ export class Dispatcher {
   }
 
   private async inspect(call: Call): Promise<Answer> {
-    const { json: revision } = await this.answer("revision", {});
+    const key = JSON.stringify([(await this.answer("revision", {})).json, call.input]);
     const kept = this.inspection;
     if (kept && kept.staleAt > performance.now()) {
-      if (kept.revision === revision) return kept.answer;
+      if (kept.key === key) return kept.answer;
       // However many writes come while one inspection runs, only one more follows it.
       if (kept.staleAt === Infinity) return kept.answer.then(() => this.inspect(call));
     }
     const started = performance.now();
     const fresh = {
-      revision,
+      key,
       staleAt: Infinity,
       answer: this.reads.answer(call).finally(() => {
         const now = performance.now();

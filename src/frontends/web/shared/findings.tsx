@@ -1,9 +1,15 @@
 import type { ComponentChildren, VNode } from "preact";
-import { FINDING_LEVELS, FINDING_MEANINGS, type Finding, type FindingLocation } from "../../../core/finding.ts";
+import {
+  type DriftReport,
+  FINDING_LEVELS,
+  FINDING_MEANINGS,
+  type Finding,
+  type FindingLocation,
+} from "../../../core/finding.ts";
 import { plural, shorten } from "../../../core/text.ts";
-import { type KindSection, MOST_PLACES } from "../../../pipelines/reports/drift-digest.ts";
+import { isAllRead, type KindSection, MOST_PLACES } from "../../../pipelines/reports/drift-digest.ts";
 import { GRID_KINDS } from "../../../pipelines/reports/grid.ts";
-import { Badge, formatCount, Note, Panel, Place, StatusBadge, type Tone, Words } from "./parts.tsx";
+import { Badge, formatCount, Note, Panel, Place, StatusBadge, Tile, type Tone, Words } from "./parts.tsx";
 
 const MOST_CHARACTERS = 400;
 
@@ -100,6 +106,17 @@ export function FindingCard({ finding, id, children }: FindingProps): VNode {
       {children}
     </article>
   );
+}
+
+export function DriftTile({ report }: { report: DriftReport }): VNode {
+  const { drift, advice } = report;
+  const isKnown = isAllRead(report);
+  const note = !isKnown
+    ? "in what could be read"
+    : advice > 0
+      ? `and ${plural(advice, "piece")} of advice`
+      : "and no advice";
+  return <Tile label="Drift" value={drift} tone={drift > 0 ? "bad" : isKnown ? "good" : "warn"} note={note} />;
 }
 
 /** The findings of one kind. Advice starts folded, so that it never buries the drift. */

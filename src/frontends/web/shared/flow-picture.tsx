@@ -24,8 +24,7 @@ export const DRIFT_ENDS: Ends<Outcome> = {
   skipped: ["no task", "plain"],
 };
 
-const [WIDTH, LEFT, RIGHT, BAR] = [720, 170, 550, 6];
-const [ALL_BANDS, THINNEST_BAND, LABEL, GAP] = [170, 1.5, 16, 8];
+const [ALL_BANDS, THINNEST_BAND, LABEL, GAP] = [150, 1.5, 16, 6];
 
 interface Band {
   from: string;
@@ -61,10 +60,27 @@ function stack(names: string[], bands: Band[], side: "from" | "to") {
   return { bars, tops, height: y - GAP };
 }
 
+/** It is 2 wide, and is stretched to the room that the labels leave. */
 function ribbon(from: number, to: number, thickness: number): string {
-  const middle = (LEFT + RIGHT) / 2;
   const [a, b, c, d] = [from, to, to + thickness, from + thickness].map((y) => y.toFixed(1));
-  return `M${LEFT} ${a}C${middle} ${a} ${middle} ${b} ${RIGHT} ${b}V${c}C${middle} ${c} ${middle} ${d} ${LEFT} ${d}Z`;
+  return `M0 ${a}C1 ${a} 1 ${b} 2 ${b}V${c}C1 ${c} 1 ${d} 0 ${d}Z`;
+}
+
+/** One side's bars. They are not part of the drawing, so that their labels keep their size on a narrow screen. */
+function Bars({ bars, shift, ends }: { bars: Bar[]; shift: number; ends?: Ends<string> }): VNode {
+  return (
+    <ul>
+      {bars.map(({ name, count, top, height }) => {
+        const [label, tone] = ends?.[name] ?? [name, "plain"];
+        const style = { marginTop: `${(top + shift).toFixed(1)}px`, height: `${height.toFixed(1)}px` };
+        return (
+          <li key={name} class={tone} style={style}>
+            {label} <span class="soft">{formatCount(count)}</span>
+          </li>
+        );
+      })}
+    </ul>
+  );
 }
 
 interface FlowProps<End extends string> {
@@ -89,37 +105,29 @@ export function FlowPicture<End extends string>({ flows, ends }: FlowProps<End>)
   const [leftShift, rightShift] = [(height - left.height) / 2, (height - right.height) / 2];
   const described = ({ from, to, count }: Band): string => `${from}: ${plural(count, "item")}, ${ends[to as End][0]}`;
   return (
-    <svg
-      class="flow"
-      viewBox={`0 0 ${WIDTH} ${Math.ceil(height)}`}
-      role="img"
-      aria-label={bands.map(described).join(". ")}
-    >
-      {bands.map((band) => (
-        <path
-          key={`${band.from} ${band.to}`}
-          class={ends[band.to][1]}
-          d={ribbon((left.tops.get(band) ?? 0) + leftShift, (right.tops.get(band) ?? 0) + rightShift, band.thickness)}
-        >
-          <title>{described(band)}</title>
-        </path>
-      ))}
-      {left.bars.map(({ name, count, top, height: bar }) => (
-        <g key={name} class="plain" transform={`translate(${LEFT - BAR} ${(top + leftShift).toFixed(1)})`}>
-          <rect width={BAR} height={bar.toFixed(1)} rx="1" />
-          <text x="-8" y={(bar / 2).toFixed(1)} text-anchor="end">
-            {name} <tspan>{formatCount(count)}</tspan>
-          </text>
-        </g>
-      ))}
-      {right.bars.map(({ name, count, top, height: bar }) => (
-        <g key={name} class={ends[name as End][1]} transform={`translate(${RIGHT} ${(top + rightShift).toFixed(1)})`}>
-          <rect width={BAR} height={bar.toFixed(1)} rx="1" />
-          <text x={BAR + 8} y={(bar / 2).toFixed(1)}>
-            {ends[name as End][0]} <tspan>{formatCount(count)}</tspan>
-          </text>
-        </g>
-      ))}
-    </svg>
+    <figure class="flow">
+      <Bars bars={left.bars} shift={leftShift} />
+      <svg
+        viewBox={`0 0 2 ${Math.ceil(height)}`}
+        height={Math.ceil(height)}
+        preserveAspectRatio="none"
+        role="img"
+        aria-label={bands.map(described).join(". ")}
+      >
+        {bands.map((band) => (
+          <path
+            key={`${band.from} ${band.to}`}
+            class={ends[band.to][1]}
+            d={ribbon((left.tops.get(band) ?? 0) + leftShift, (right.tops.get(band) ?? 0) + rightShift, band.thickness)}
+          >
+            <title>{described(band)}</title>
+          </path>
+        ))}
+      </svg>
+      <Bars bars={right.bars} shift={rightShift} ends={ends} />
+      <figcaption class="soft">
+        {plural(total, "item")}, not tasks: a task counts once for each place where it is written.
+      </figcaption>
+    </figure>
   );
 }

@@ -68,15 +68,28 @@ td.words, th.words { min-width: 140px; }
 .grid td, .grid thead th + th { text-align: center; border-left: 1px solid var(--line); padding-inline: 10px; }
 .grid .differs { background: color-mix(in srgb, var(--bad) 7%, transparent); }
 
-.flow { display: block; width: 100%; max-width: 860px; margin: 0 auto; padding: 12px 14px; }
+.flow { display: grid; grid-template-columns: 1fr minmax(0, 460px) 1fr; margin: 0; padding: 14px 14px 10px; }
+.flow svg { width: 100%; }
+.flow ul { display: grid; }
+.flow li {
+  grid-area: 1 / 1; display: flex; align-items: center; gap: 4px; padding-inline: 8px 0; font-size: 12.5px; white-space: nowrap;
+  border-inline: solid var(--tone); border-inline-width: 6px 0;
+}
+.flow ul:first-child li { justify-content: end; padding-inline: 0 8px; border-inline-width: 0 6px; }
+.flow figcaption { grid-column: 1 / -1; margin-top: 10px; font-size: 12px; text-align: center; }
 .flow path { fill: var(--tone); opacity: 0.3; }
 .flow path:hover { opacity: 0.6; }
-.flow rect { fill: var(--tone, var(--ink)); }
-.flow text { fill: var(--ink); font-size: 13px; dominant-baseline: central; }
-.flow tspan { fill: var(--soft); }
 
 .finding { padding: 11px 14px; display: grid; grid-template-columns: minmax(0, 1fr); gap: 6px; }
 .sides { display: grid; grid-template-columns: repeat(auto-fit, minmax(min(300px, 100%), 1fr)); gap: 8px; }
 .side { padding: 6px 10px; background: var(--sunken); border-radius: 5px; border-left: 2px solid var(--tone); }
 .side > * + * { margin-top: 5px; }
+@media (max-width: 560px) {
+  main { padding-inline: 10px; }
+  table { font-size: 12px; }
+  .tile strong { font-size: 18px; }
+  th, td, .grid td, .grid thead th + th { padding-inline: 4px; }
+  tr > :first-child { padding-left: 14px; }
+  tr > :last-child { padding-right: 10px; }
+}
 `;

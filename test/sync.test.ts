@@ -87,6 +87,12 @@ describe("what is carried", () => {
     expect((await (await spineAt(root))("sync", { apply: true })).edits).toEqual([]);
   });
 
+  test("nothing for a finding that was dismissed", async () => {
+    const { spine, id } = await completed({ [REGISTRY]: "- [ ] Mast\n" }, "Mast");
+    await spine("resolve", { id, kind: "stale-open", action: "dismiss" });
+    expect((await spine("sync")).edits).toEqual([]);
+  });
+
   test("a reopening and a cancellation, which later imports do not take for a change", async () => {
     const { root, spine, id } = await completed({ [REGISTRY]: "- [ ] Mast\n" }, "Mast");
     await spine("sync", { apply: true });

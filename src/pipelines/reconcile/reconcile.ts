@@ -12,9 +12,8 @@ import type { SourceReading } from "../import/read-sources.ts";
 import { type Summary, summaryOf } from "../import/report.ts";
 import { applyReap, planReap } from "../sessions/reap.ts";
 import { addSnapshot, pruneSnapshots, withShelf } from "../snapshot/snapshot.ts";
-import { planEdits, type SyncPlan } from "../sync/plan.ts";
+import { editsToMake, planEdits, type SyncPlan } from "../sync/plan.ts";
 import { writeTasksPage } from "../sync/tasks-page.ts";
-import { wantedEdits } from "../sync/wanted.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { type ReportFiles, writeReports } from "./report-files.ts";
 import { planSweep, type Sweep } from "./sweep.ts";
@@ -94,7 +93,7 @@ function planReconcile(workspace: Workspace, store: Store, readings: SourceReadi
     logDamage: null,
     problems: plan.problems,
   };
-  const edits = { ...wantedEdits(after), problems: plan.problems };
+  const edits = { ...editsToMake(after), problems: plan.problems };
   return { report, plan, sessions, drafts, drift, ids, edits };
 }
 

@@ -7,7 +7,9 @@ import { groupBy } from "../../core/collections.ts";
 import { messageOf } from "../../core/errors.ts";
 import type { Problem, Reading, SourceItem, Surface } from "../../core/item.ts";
 import { staleStatements } from "../../core/staleness.ts";
-import { surveyOf } from "../drift/survey.ts";
+import { contradictions } from "../drift/contradictions.ts";
+import { dismissalTest } from "../drift/dismissals.ts";
+import { type Survey, surveyOf } from "../drift/survey.ts";
 import { readForImport } from "../import/import.ts";
 import { readSurface, type SourceReading } from "../import/read-sources.ts";
 import type { Workspace } from "../workspace/workspace.ts";
@@ -40,18 +42,32 @@ export interface SyncPlan {
 
 export async function planSync(workspace: Workspace): Promise<SyncPlan> {
   const readings = await readForImport(workspace);
-  const edits = workspace.read((store) => {
-    const survey = surveyOf(workspace, store, readings);
-    return { ...wantedEdits(survey), problems: survey.plan.problems };
-  });
-  return planEdits(workspace, readings, edits);
+  return planEdits(
+    workspace,
+    readings,
+    workspace.read((store) => editsToMake(surveyOf(workspace, store, readings))),
+  );
+}
+
+export type EditsToMake = Pick<SyncPlan, "left" | "problems"> & { wanted: Wanted[] };
+
+/** What a survey wants written, except where a person has dismissed the finding and so chosen to leave the source. */
+export function editsToMake(survey: Survey): EditsToMake {
+  const { wanted, left } = wantedEdits(survey);
+  const stale = wanted.length > 0 ? [...contradictions(survey)].filter(({ kind }) => kind.startsWith("stale-")) : [];
+  const dismissed = new Set(stale.filter(dismissalTest(survey.store)).map(({ task }) => task));
+  return {
+    wanted: wanted.filter(({ task }) => !dismissed.has(task.id)),
+    left: left.filter(({ task }) => !dismissed.has(task)),
+    problems: survey.plan.problems,
+  };
 }
 
 /** Turns what a survey of `readings` wants written into edits of their files and rows. */
 export async function planEdits(
   workspace: Workspace,
   readings: SourceReading[],
-  { wanted, left, problems }: Pick<SyncPlan, "left" | "problems"> & { wanted: Wanted[] },
+  { wanted, left, problems }: EditsToMake,
 ): Promise<SyncPlan> {
   const plan: SyncPlan = { readings, files: [], boards: [], left, problems };
   for (const reading of readings) {

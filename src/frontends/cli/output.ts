@@ -2,6 +2,7 @@ import { fstatSync, writeSync } from "node:fs";
 import { codeOf } from "../../core/errors.ts";
 import { sleep } from "../../core/time.ts";
 import { inert, Terminal } from "../text/terminal.ts";
+import { wrapped } from "../text/wrap.ts";
 
 const STREAMS = { stdout: 1, stderr: 2 } as const;
 type Stream = keyof typeof STREAMS;
@@ -29,8 +30,14 @@ export function write(stream: Stream, text: string): void {
   }
 }
 
+/** Text for people, wrapped to the terminal's width. A pipe gets whole lines. */
+export function fitted(stream: Stream, text: string): string {
+  const columns = isTerminal(stream) && process[stream].columns;
+  return columns ? wrapped(text, columns) : text;
+}
+
 export function warn(lines: string[]): void {
-  if (lines.length > 0) write("stderr", `${inert(lines.join("\n"))}\n`);
+  if (lines.length > 0) write("stderr", `${fitted("stderr", inert(lines.join("\n")))}\n`);
 }
 
 export function stdoutTerminal(): Terminal {

@@ -9,7 +9,7 @@ import { openWorkspace } from "../../pipelines/workspace/workspace.ts";
 import { invoke, refusalOf } from "../invoke.ts";
 import type { Operation, ReportFormat } from "../operation.ts";
 import { Terminal } from "../text/terminal.ts";
-import { isTerminal, progressLine, stdoutTerminal, warn, write } from "./output.ts";
+import { fitted, isTerminal, progressLine, stdoutTerminal, warn, write } from "./output.ts";
 import { type CommonOptions, programOf } from "./program.ts";
 
 const FORMAT_OF_ENDING: Record<string, string> = {
@@ -31,8 +31,10 @@ async function rendered(
   if (format !== "text" && operation.report) return operation.report(result, format as ReportFormat, input);
   const terminal = toFile ? new Terminal(false, 160) : stdoutTerminal();
   const text = await operation.text(result, terminal, input);
-  if (operation.verbatim?.(result) && !isTerminal("stdout")) return text;
-  return terminal.finish(text === "" || text.endsWith("\n") ? text : `${text}\n`);
+  const isData = operation.verbatim?.(result);
+  if (isData && !isTerminal("stdout")) return text;
+  const shown = isData || toFile ? text : fitted("stdout", text);
+  return terminal.finish(shown === "" || shown.endsWith("\n") ? shown : `${shown}\n`);
 }
 
 async function runOperation(

@@ -13,6 +13,7 @@ import { startTriage, type Triage, type TriageResult } from "../../pipelines/set
 import type { Workspace } from "../../pipelines/workspace/workspace.ts";
 import { findingLines } from "../text/drift.ts";
 import { indented, Terminal } from "../text/terminal.ts";
+import { fitted } from "./output.ts";
 
 const SHOWN_PLACES = 6;
 
@@ -95,7 +96,7 @@ export async function triageLoop(triage: Triage, io: Console): Promise<TriageRes
       said = await press(triage, finding, key, io);
     } catch (error) {
       if (!(error instanceof SpineError)) throw error;
-      said = `${io.terminal.paint("red", error.message)} ${error.hint}`;
+      said = `${io.terminal.paint("red", error.message)}\n${error.hint}`;
     }
     if (said) io.print(said);
   }
@@ -114,7 +115,7 @@ function openConsole(): Console & { close(): void } {
   let keys = listen();
   return {
     terminal,
-    print: (text) => output.write(terminal.finish(`${text}\n`)),
+    print: (text) => output.write(terminal.finish(`${fitted("stderr", text)}\n`)),
     async key() {
       const [text, key] = ((await keys.next()).value ?? []) as [string?, Key?];
       const interrupts = key?.name === "escape" || (key?.ctrl && (key.name === "c" || key.name === "d"));

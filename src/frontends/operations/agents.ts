@@ -53,5 +53,6 @@ export const AGENTS = [
       script: (await import("../cli/completions.ts")).completionScript(shell),
     }),
     text: ({ script }) => script,
+    verbatim: () => true,
   }),
 ] as const;

@@ -13,7 +13,7 @@ export function inert(text: string): string {
   return text.replaceAll("\r\n", "\n").replace(CONTROL, "\ufffd");
 }
 
-function widthOf(text: string): number {
+export function widthOf(text: string): number {
   return /^[ -~]*$/.test(text) ? text.length : [...text.replace(MARKER, "").replace(WIDE, "..")].length;
 }
 

@@ -1,7 +1,7 @@
 // `npm run docs` rewrites the two references from what these tests render.
 import { expect, test } from "vitest";
 import { groupsFor } from "../src/frontends/catalogue.ts";
-import { describeField, programOf, usageOf } from "../src/frontends/cli/program.ts";
+import { describeField, programOf, synopsisOf, usageOf } from "../src/frontends/cli/program.ts";
 import { fieldsFor, REPORT_FORMATS } from "../src/frontends/operation.ts";
 import { mcpAt } from "./support/mcp.ts";
 import { makeWorkspace } from "./support/workspace.ts";
@@ -18,13 +18,12 @@ function table(header, rows) {
 
 function commandSection(operation) {
   const fields = fieldsFor(operation, "cli");
-  const typed = fields.flatMap(([name, field]) => (field.positional || field.required ? usageOf(name, field) : []));
   const rows = fields.map(([name, field]) => [code(usageOf(name, field)), prose(describeField(field))]);
   if (operation.report) {
     rows.push(["`--format <format>`", `The form of the report (text, json, ${REPORT_FORMATS.join(", ")})`]);
     rows.push(["`--out <file>`", "Write the report to a file; its ending picks the format"]);
   }
-  const heading = `### ${code(["spine", operation.name, ...typed].join(" "))}`;
+  const heading = `### ${code(["spine", operation.name, ...synopsisOf(operation)].join(" "))}`;
   return [heading, `${prose(operation.about)}.`, table(["Input", "Meaning"], rows)];
 }
 

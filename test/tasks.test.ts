@@ -153,6 +153,19 @@ describe("the command line", () => {
     expect(json).toEqual({ error: { code, message: expect.any(String), hint: expect.any(String) } });
   });
 
+  test.each([
+    ["improt", "Did you mean import?"],
+    ["add milk", "Did you mean `spine create <title>`?"],
+    ["plan", "spine plan needs a command: create, show."],
+    ["--actor me flow start", "Usage: spine flow start <id> [options]"],
+    ["create Buy flour", "Put quotes around a text with spaces."],
+    ["done T-000000 proof.md", "Usage: spine done <id> --evidence <text> [options]"],
+  ])("the slip `spine %s` is answered with what to type", (typed, advice) => {
+    const { status, stderr } = cli(makeWorkspace(), typed.split(" "));
+    expect(status).toBe(1);
+    expect(stderr).toContain(advice);
+  });
+
   test("a task's text cannot steer the terminal", () => {
     const root = makeWorkspace();
     const { id } = cli(root, ["create", "Hi \x1b]0;owned\x07\x1b[2J", "--body", "a\rb\u202e", "--json"]).json;

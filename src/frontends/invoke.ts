@@ -66,8 +66,10 @@ export function validInput(
     const label = caller !== "cli" ? `"${name}"` : field.positional ? `<${name}>` : flagOf(name);
     const value = given[name];
     if (value !== undefined && value !== null) input[name] = checked(label, field, value);
-    else if (field.required)
-      throw new SpineError("missing-input", `${operation.name} needs ${label}.`, `${field.about}.`);
+    else if (field.required) {
+      const hint = field.choices ? `${field.about}: ${field.choices.join(", ")}.` : `${field.about}.`;
+      throw new SpineError("missing-input", `${operation.name} needs ${label}.`, hint);
+    }
   }
   return input;
 }

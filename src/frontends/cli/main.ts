@@ -1,7 +1,7 @@
 import { parseArgs } from "node:util";
 
 const ABOUT =
-  "One store for the tasks that your coding agents scatter. Start with `spine import --dry-run` or `spine drift`.";
+  "One store for the tasks that your coding agents scatter.\nStart with `spine drift` or `spine import --dry-run`; neither writes anything.";
 
 const HOOKS = ["hook", "statusline", "flow guard"] as const;
 const TEXT = { type: "string" } as const;

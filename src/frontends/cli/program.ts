@@ -2,6 +2,16 @@ import { Command, Option } from "commander";
 import { VERSION } from "../../core/version.ts";
 import { flagOf } from "../invoke.ts";
 import { type Field, fieldsFor, type Operation, REPORT_FORMATS } from "../operation.ts";
+import { refuseMisuse } from "./usage.ts";
+
+/** The commands that only hold sub-commands. */
+const FAMILIES: Readonly<Record<string, string>> = {
+  bulk: "Cancel, defer, reopen, update or verify many tasks",
+  plan: "Create or show a task with a tree of steps",
+  session: "Open, close, list or show agents' sessions",
+  setup: "Connect Claude Code to the store",
+  flow: "Take a task from request to merged, through review gates",
+};
 
 /** Options that every command takes, and those that choose the form of a report. */
 export interface CommonOptions {
@@ -44,6 +54,13 @@ export function usageOf(name: string, { type, positional, required }: Field): st
   return required ? `<${label}>` : `[${label}]`;
 }
 
+/** What is typed after the command's name: its arguments and the flags that it needs. */
+export function synopsisOf(operation: Operation): string[] {
+  return fieldsFor(operation, "cli").flatMap(([name, field]) =>
+    field.positional || field.required ? usageOf(name, field) : [],
+  );
+}
+
 function declare(command: Command, operation: Operation, run: Run): void {
   const fields = fieldsFor(operation, "cli");
   for (const [name, field] of fields) {
@@ -58,6 +75,7 @@ function declare(command: Command, operation: Operation, run: Run): void {
     );
     command.option("--out <file>", "Write the report to a file; its ending picks the format");
   }
+  command.usage([...synopsisOf(operation), "[options]"].join(" "));
   command.description(operation.about).action(() => {
     const own = command.opts();
     const positional = fields.filter(([, field]) => field.positional).map(([name]) => name);
@@ -85,22 +103,30 @@ export function programOf(
 ): Command {
   const program = new Command(name)
     .description(about)
-    .version(VERSION)
+    .version(VERSION, "-V, --version", "Print the version")
+    .helpOption("-h, --help", "Show this help")
+    .helpCommand(false)
+    .usage("<command> [options]")
     .option("--root <dir>", "The workspace (default: found from the current folder)")
     .option("--db <file>", "The store (default: .spine/tasks.db)")
     .option("--actor <name>", "Who the log names (default: the OS user)")
     .option("--json", "Print one JSON value")
     .configureHelp({ showGlobalOptions: true, subcommandTerm: (command) => command.name() })
-    .configureOutput({ outputError: () => {} })
-    .exitOverride();
+    .configureOutput({ writeErr: () => {} })
+    .addHelpText("after", `\nRun \`${name} <command> --help\` for a command's options.`);
   for (const [heading, operations] of groups) {
     program.commandsGroup(`${heading}:`);
     for (const operation of operations) {
       const [first = "", second] = operation.name.split(" ");
       const command = program.commands.find((known) => known.name() === first) ?? program.command(first);
       declare(second === undefined ? command : command.command(second), operation, run);
-      if (second !== undefined) command.description(command.commands.map((known) => known.name()).join(", "));
+      if (second !== undefined)
+        command
+          .description(FAMILIES[first] ?? "")
+          .usage("<command> [options]")
+          .helpCommand(false);
     }
   }
+  refuseMisuse(program);
   return program;
 }

@@ -2,7 +2,6 @@ import { writeFileSync } from "node:fs";
 import { extname } from "node:path";
 import { CommanderError } from "commander";
 import { compact } from "../../core/collections.ts";
-import { SpineError } from "../../core/errors.ts";
 import { deliverWaiting } from "../../pipelines/capture/waiting.ts";
 import { creditCaller } from "../../pipelines/sessions/caller.ts";
 import { openWorkspace } from "../../pipelines/workspace/workspace.ts";
@@ -75,25 +74,20 @@ export async function runCli(
   name: string,
   about: string,
   groups: [string, Operation[]][],
-  args: string[],
+  words: string[],
 ): Promise<void> {
+  const args = words.length === 0 || words[0] === "help" ? [...words.slice(1), "--help"] : words;
   // Declaring only the command that was typed keeps start-up flat as the catalogue grows.
   const typed = groups
     .flatMap(([, operations]) => operations)
     .filter((operation) => operation.name.split(" ")[0] === args[0]);
   try {
-    await programOf(name, about, typed.length > 0 ? [["Commands", typed]] : groups, runOperation).parseAsync(
-      args.length > 0 ? args : ["--help"],
-      { from: "user" },
-    );
+    await programOf(name, about, typed.length > 0 ? [["Commands", typed]] : groups, runOperation).parseAsync(args, {
+      from: "user",
+    });
   } catch (error) {
     if (error instanceof CommanderError && error.exitCode === 0) return;
-    const usage = (message: string): SpineError => {
-      const cause =
-        message === "(outputHelp)" ? "A command is missing." : message.replace(/^error: /, "").replace("\n", " ");
-      return new SpineError("usage", cause, `Run \`${typed.length > 0 ? `${name} ${args[0]}` : name} --help\`.`);
-    };
-    const refusal = refusalOf(error instanceof CommanderError ? usage(error.message) : error);
+    const refusal = refusalOf(error);
     process.exitCode = 1;
     if (args.includes("--json")) write("stdout", `${JSON.stringify(refusal)}\n`);
     else warn([`error: ${refusal.error.message}`, `  ${refusal.error.hint}`]);

@@ -114,7 +114,7 @@ export class Store {
     throw new SpineError(
       "not-found",
       `There is no task ${id}.`,
-      "Run `spine list --all` to see the ids, or `spine import` first.",
+      "Find its id with `spine list --all --text <words>`. Ids that drift shows need `spine import` first.",
     );
   }
 

@@ -42,7 +42,7 @@ export interface Console {
 function card(triage: Triage, finding: Finding, terminal: Terminal): string {
   const { kind, level, task, title, status, actions, fix } = finding;
   const choice = (key: string, label: string): string => `${terminal.paint("bold", `[${key}]`)} ${label}`;
-  const doneLabel = finding.offered ? "done, with that evidence" : "done, asks for evidence";
+  const doneLabel = finding.offered ? "done, with that evidence" : "done, give proof";
   const answers = (Object.keys(KEYS) as Resolution[])
     .filter((action) => actions.includes(action))
     .map((action) => choice(KEYS[action], action === "done" ? doneLabel : RESOLUTION_LABELS[action]));

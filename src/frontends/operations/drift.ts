@@ -6,7 +6,7 @@ import { failsIfUnreadable, PAGE, problemLines, VERBOSE } from "./shared.ts";
 export const DRIFT = [
   operation({
     name: "drift",
-    about: "Show where the surfaces and the store disagree; changes nothing",
+    about: "Show where surfaces and the store disagree; changes nothing",
     access: "read",
     callers: EVERYONE,
     input: {

@@ -105,7 +105,7 @@ export const FLOW = [
         required: true,
         positional: true,
       },
-      apply: { type: "boolean", about: "Do it" },
+      apply: { type: "boolean", about: "Carry out what the preview shows" },
       push: { type: "boolean", about: "With merge or keep: also push the result" },
       issue: { ...ISSUE, about: 'The issue to close, in place of the linked one; "" closes none' },
       message: { type: "string", about: "The commit message (default: the title and the plan)" },

@@ -5,7 +5,7 @@ import { failsIfUnreadable, problemLines, VERBOSE } from "./shared.ts";
 export const IMPORT = [
   operation({
     name: "import",
-    about: "Bring the tasks of every surface into the store; no source is changed",
+    about: "Bring every surface's tasks into the store; changes no source",
     access: "write",
     callers: SCRIPTS,
     input: {

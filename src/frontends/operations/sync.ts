@@ -29,7 +29,7 @@ function syncNotes(report: SyncReport): string[] {
 export const SYNC = [
   operation({
     name: "sync",
-    about: "Show, as a diff, the completions and decisions to write back to their sources",
+    about: "Show the edits that fix the sources; --apply writes them",
     access: "write",
     callers: PEOPLE,
     input: {

@@ -22,7 +22,7 @@ export const TRUST = [
   }),
   operation({
     name: "reconcile",
-    about: "The daily sweep: import, reap, check evidence, write the drift report and sync diff, snapshot",
+    about: "The daily sweep: import, check evidence, report drift, snapshot",
     access: "write",
     callers: SCRIPTS,
     input: { dryRun: { type: "boolean", about: "Show what it would do, and write nothing" } },
@@ -37,7 +37,7 @@ export const TRUST = [
   }),
   operation({
     name: "schedule",
-    about: "Print the entry that runs reconcile every day; with --install, add it",
+    about: "Show or --install the entry that runs reconcile every day",
     access: "write",
     callers: ["cli"],
     input: {

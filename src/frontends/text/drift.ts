@@ -100,17 +100,19 @@ function inBrief(entries: Entry[], rows: number, terminal: Terminal, saysWhy = f
 function nextSteps({ findings }: DriftReport, isBrief: boolean, terminal: Terminal): string[] {
   const has = (command: string): boolean => findings.some(({ fix }) => fix.startsWith(command));
   const steps: string[][] = [];
-  if (has("spine sync")) steps.push(["spine sync", "shows the edits that fix the sources; --apply writes them"]);
+  if (has("spine sync")) steps.push(["spine sync", "shows the edits that fix the sources"]);
   else if (has("spine import")) steps.push(["spine import", "brings what is new into the store"]);
   if (has("spine resolve")) steps.push(["spine triage", "settles findings, one key each"]);
   if (isBrief) steps.push(["spine drift --verbose", "shows every finding, its proof and its fix"]);
   return terminal.table(steps).map((line, index) => `${index === 0 ? "Next:" : "     "} ${line}`);
 }
 
-function headline({ drift, advice, dismissed, imported }: DriftReport, terminal: Terminal): string {
+function headline({ drift, advice, dismissed, imported }: DriftReport, terminal: Terminal, narrowed: boolean): string {
+  if (narrowed && drift === 0 && advice > 0) return `Advice: ${plural(advice, "finding")}.`;
+  const clean = narrowed ? "No findings of that kind." : "No drift.";
   const verdict = terminal.paint(
     drift > 0 ? "red" : "green",
-    drift > 0 ? `Drift: ${plural(drift, "finding")}.` : "No drift.",
+    drift > 0 ? `Drift: ${plural(drift, "finding")}.` : clean,
   );
   const notes = [
     dismissed > 0 && `${plural(dismissed, "finding")} dismissed.`,
@@ -141,11 +143,7 @@ export function driftText(
   );
   const screen = (body: (entries: Entry[]) => string[], isBrief: boolean): string =>
     paragraphs(
-      [
-        kind?.length && report.drift === 0 && report.advice > 0
-          ? `Advice: ${plural(report.advice, "finding")}.`
-          : headline(report, terminal),
-      ],
+      [headline(report, terminal, !!kind?.length)],
       listed.flatMap(({ heading, entries }, index) => [
         ...(index > 0 && !isBrief ? [""] : []),
         heading,

@@ -46,7 +46,16 @@ export function reconcileText(report: ReconcileReport, terminal: Terminal): stri
     [run ? `Reconciled as run ${run}.` : "Dry run: nothing was written.", ...indented(terminal.table(facts))],
     section(
       "New drift",
-      firstRows(report.newFindings, ({ kind, task, title, fix }) => [kind, task, shorten(title, 60), fix], terminal),
+      firstRows(
+        report.newFindings,
+        ({ kind, task, title, fix }) => [
+          kind,
+          task,
+          shorten(title, 60),
+          fix.endsWith(" dismiss") ? "fix it by hand" : fix,
+        ],
+        terminal,
+      ),
     ),
     evidence("Evidence newly missing", report.missing),
     evidence("Evidence moved", report.moved),

@@ -7,9 +7,7 @@ export function setupText({ applied, edits, notes }: SetupReport, terminal: Term
   }
   const files = edits.map(({ file }) => file).join(" and ");
   if (applied)
-    return paragraphs(notes, [
-      `${remove ? "Took Spine out of" : "Wrote"} ${files}. Restart Claude Code to take it up.`,
-    ]);
+    return paragraphs(notes, [`${remove ? "Took Spine out of" : "Wrote"} ${files}. Now restart Claude Code.`]);
   const painted = (line: string): string =>
     /^[+-]/.test(line) ? terminal.paint(line.startsWith("+") ? "green" : "red", line) : line;
   const diffs = edits.map(({ diff }) => diff.trimEnd().split(/\r?\n/).map(painted));

@@ -29,9 +29,9 @@ const STATE_STYLES: Record<SurfaceStatus["state"], Style> = {
   retired: "dim",
 };
 
-function nextStep({ surface, state, errors, unimported }: SurfaceStatus): string {
+function nextStep({ state, errors, unimported }: SurfaceStatus): string {
   if (state === "retired") return "";
-  if (state === "verified") return `spine retire ${surface}, when you no longer write there`;
+  if (state === "verified") return "spine retire";
   if (errors > 0) return `repair ${plural(errors, "unreadable file")}`;
   return unimported > 0 ? "spine import" : "spine drift";
 }
@@ -51,6 +51,9 @@ export function statusText({ surfaces }: MigrationStatus, terminal: Terminal): s
       [["surface", "state", "items", "skipped", "unimported", "drift", "next"], ...rows],
       (column) => column > 1 && column < 6,
     ),
+    present.some(({ state }) => state === "verified") && [
+      "Once you no longer write to a verified surface: spine retire <surface>",
+    ],
     absent.length > 0 && [terminal.paint("dim", `Not found here: ${absent.join(", ")}.`)],
   );
 }

@@ -42,7 +42,7 @@ export function locate(cwd: string, named: string | undefined): Location {
 
 export function existingFolder(path: string): string {
   if (statSync(path, { throwIfNoEntry: false })?.isDirectory()) return realpathSync(path);
-  throw new SpineError("no-workspace", `There is no folder ${path}.`, "Give --root the folder of your workspace.");
+  throw new SpineError("no-workspace", `There is no folder ${path}.`, "Check the path of the workspace's folder.");
 }
 
 /** `folder` and those above it, short of the home folder, whose own notes belong to no project. */

@@ -28,7 +28,7 @@ export function cronRunItems(tasks: Table, file: string): SourceItem[] {
     `NOT INDEXED WHERE ${isCronRun(tasks)} LIMIT ${MAX_LISTED_RUNS}`,
   );
   const items = listed.map(([client = null, slug, id, title, status], index) =>
-    skipped(id ?? `run:${index}`, id ?? null, title || `A run of ${slug}`, clientOf(client), status === "done"),
+    skipped(id ?? `run:${index}`, id ?? null, title?.trim() || `A run of ${slug}`, clientOf(client), status === "done"),
   );
   if (listed.length < MAX_LISTED_RUNS) return items;
 

@@ -52,7 +52,7 @@ export function reconcileText(report: ReconcileReport, terminal: Terminal): stri
           kind,
           task,
           shorten(title, 60),
-          fix.endsWith(" dismiss") ? "fix it by hand" : fix,
+          fix.endsWith(" dismiss") ? `spine drift --kind ${kind}` : fix,
         ],
         terminal,
       ),

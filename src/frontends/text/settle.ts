@@ -7,7 +7,7 @@ import { gateText } from "./gate.ts";
 import { receiptText } from "./tasks.ts";
 import type { Terminal } from "./terminal.ts";
 
-const SYNC_NEXT = "Next: spine sync   (shows what this changes in the sources)";
+const SYNC_NEXT = "Next: spine sync   (shows the edits that fix the sources)";
 
 const lines = (...parts: (string | false | null)[]): string => parts.filter(Boolean).join("\n");
 const importedLine = (run: string | null): string | null => run && `Imported what was new first, as run ${run}.`;

@@ -21,6 +21,8 @@ describe("check results", () => {
     "3/5 passed",
     "0/0 passed",
     "exit 1",
+    "5 passed, returned 1",
+    "exit 0 expected, got 1",
     "exit 0 then exit 2",
     "12/12 passed, exit 1",
     "9 passed, 1 failed",

@@ -232,6 +232,7 @@ describe("a bad source is named, and the others are still imported", () => {
       "JavaScript front matter",
       ...write("cron/jobs/a.md", "---js\n{ name: require('fs').writeFileSync('ran', '') }\n---\nRun.\n"),
     ],
+    ["pasted colour codes", ...write(NOTE, "### Open threads\n\x1b[32m- Oil the oars\x1b[0m\n")],
     ["a binary file", ...write(NOTE, Buffer.from([0x89, 0x50, 0, 0xff]))],
     ["absurd nesting", ...write(".planning/ROADMAP.md", `## Phases\n${">".repeat(20_000)} - [ ] Phase 1: Deep\n`)],
     ["a symlink loop", ".planning", (root) => symlinkSync(".planning", join(root, ".planning"))],

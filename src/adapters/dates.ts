@@ -15,8 +15,8 @@ const ORDINAL = "(?:st|nd|rd|th)?";
 const SPELLINGS = [
   String.raw`(?<y1>\d{4})[-/.](?<m1>\d\d?)[-/.](?<d1>\d\d?)(?:T[\d:.]+(?:Z|[+-]\d\d:?\d\d)?)?`,
   String.raw`(?<first>\d\d?)(?:[-/.](?=\d\d?[-/.]\d{4})|/(?=\d\d?/))(?<second>\d\d?)[-/.](?<y2>\d{4}|\d\d)`,
-  String.raw`(?<d3>\d\d?)${ORDINAL}(?:\.? |-| of )(?<m3>${MONTH})(?:(?:\.?,? |-)(?<y3>\d{4})|-(?<short>\d\d))?`,
-  String.raw`(?<m4>${MONTH})\.? (?<d4>\d\d?)${ORDINAL}(?:,? (?<y4>\d{4}))?`,
+  String.raw`(?<d3>\d\d?)${ORDINAL}(?:\.? {1,3}|-| of )(?<m3>${MONTH})(?:(?:\.?,? {1,3}|-)(?<y3>\d{4})|-(?<short>\d\d))?`,
+  String.raw`(?<m4>${MONTH})\.? {1,3}(?<d4>\d\d?)${ORDINAL}(?:,? {1,3}(?<y4>\d{4}))?`,
 ];
 const DATE = new RegExp(`(?<![a-z0-9])(?:${SPELLINGS.join("|")})(?![a-z0-9])`, "i");
 

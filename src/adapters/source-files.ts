@@ -23,6 +23,8 @@ export interface Scope {
 /** Each look at the disk, as [what was asked, path, digest of the answer]. */
 export type Observation = [kind: "list" | "text", path: string, digest: string];
 
+/** A list entry, table row or heading behind an escape sequence, whose escape is written ^ here. */
+const COLOURED_ENTRY = /^ {0,9}(?:\^\[[\d;]{0,20}m){1,5} {0,9}(?:[-*+#|]|\d{1,9}[.)])/;
 const utf8 = new TextDecoder("utf-8", { fatal: true });
 const isAbsent = (error: unknown): boolean => ["ENOENT", "ENOTDIR"].includes(codeOf(error));
 
@@ -85,6 +87,13 @@ export class SourceFiles {
       text = utf8.decode(bytes).replace(/\r\n?/g, "\n");
     } catch {
       return this.fail(path, "This is not UTF-8 text. Save it as UTF-8, or move it away if it is a binary file.");
+    }
+    const coloured = text.includes("\x1b")
+      ? text.split("\n").findIndex((line) => COLOURED_ENTRY.test(line.replaceAll("\x1b", "^")))
+      : -1;
+    if (coloured >= 0) {
+      const message = "A terminal's colour codes hide this line, and perhaps others, from being read. Remove them.";
+      this.problems.push({ severity: "warning", file: path, line: coloured + 1, message });
     }
     const excess = /\.js(?:on)?$/i.test(path) ? undefined : lineExcess(text);
     return excess ? this.fail(path, excess.message, excess.line) : text;

@@ -94,6 +94,8 @@ const emojiClaims = new Map(
 
 // Markup, then perhaps one symbol, then more markup.
 const LEAD = /^([\s*_`~[(]*)(?:([\u2190-\u2bff]|[\ud83c-\ud83e][\udc00-\udfff])\ufe0f?([\s*_`~[(]*))?/;
+/** After a done word: "Done: no". */
+const DENIAL = /: ?(?:no|false|not yet)(?=\s*(?:$|[.,;|)]))/iy;
 const QUALIFIER =
   /(?:(not(?: yet)?|never|to be|should be|will be|yet to be)|(partially|partly|mostly|half|almost|nearly|[1-9]?\d ?%)|already|all|fully|now|still|currently|100 ?%)[ _-]/iy;
 
@@ -113,6 +115,8 @@ function wordsAt(text: string, offset: number, own: Vocabulary | undefined): Ret
   const at = (start: number): ReturnType<typeof phraseAt> =>
     (own && phraseAt(text, start, own)) ?? phraseAt(text, start, builtIn);
   const direct = at(offset);
+  DENIAL.lastIndex = direct?.end ?? 0;
+  if (direct?.claim === "done" && DENIAL.test(text)) return { claim: "open", end: DENIAL.lastIndex };
   RESERVATION.lastIndex = direct?.end ?? 0;
   if (direct?.claim === "done" && RESERVATION.test(text)) return { claim: "active", end: RESERVATION.lastIndex };
   QUALIFIER.lastIndex = offset;

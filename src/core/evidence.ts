@@ -26,7 +26,7 @@ const FENCE = /(```|~~~)[^\n]{0,40}\n\s{0,200}(?!```|~~~)\S[\s\S]*\1/;
 const FAILURE_COUNT =
   /(?<![\w.])[1-9]\d{0,8} (?:(?:[a-z]{1,12} )?(?:test|check|spec|suite|case|file|job)s? )?(?:fail(?:ed|ing|ures?|s)?|error(?:s|ed)?|timed out)\b|\b(?:fail(?:ed|ures?)?|errors?)[:=] ?[1-9]|^[#ℹ] fail [1-9]/im;
 const FAILURE_IN_WORDS =
-  /\b(?:one|two|three|some|several) (?:tests? )?fail(?:ed|ing)\b|\bexited with(?: a)? non-?zero|\bnon-?zero exit/i;
+  /\b(?:one|two|three|some|several) (?:tests? )?fail(?:ed|ing)\b|\bexited with(?: a)? non-?zero|\bnon-?zero exit|\b(?:returned|got|rc|return code|exit ?code)[ :=]{1,3}[1-9]\d{0,2}(?! ?[\w/%])/i;
 const FAILURE_WORD =
   /\bFAIL(?:ED|URE)?\b|^not ok\b|^Traceback \(|^ ?\w{0,30}[Ee]rror[:[]|^(?:fatal:|panic:|ERROR\b|Segmentation fault)|^ ?[✗✘] \p{L}|: command not found$|\bnpm (?:ERR!|error)|\b(?:[Bb]uild|[Tt]ests?) failed\b(?!: 0)/mu;
 const HEDGE =

@@ -10,6 +10,7 @@ test.each([
   "14th March 2026",
   "Mar. 14, 2026",
   "14-Mar-26",
+  "14  Mar  2026",
   "2026-03-14T09:00:00Z",
 ])("%s", (written) => expect(dayIn(`due ${written}.`)).toBe("2026-03-14"));
 

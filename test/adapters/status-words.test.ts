@@ -6,6 +6,8 @@ test.each([
   ["**Complete**; checked", "done", "Complete"],
   ["IN_PROGRESS, part one is done", "active", "IN_PROGRESS"],
   ["not yet done", "open", "not yet done"],
+  ["Done: no", "open", "Done: no"],
+  ["Done: no more leaks", "done", "Done"],
   ["Not started", "open", "Not started"],
   ["unresolved", "open", "unresolved"],
   ["partially fixed", "active", "partially fixed"],

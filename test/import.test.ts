@@ -182,6 +182,12 @@ test("reading a closed board leaves no trace beside it", async () => {
   expect([readdirSync(join(root, ".command-centre")), readFileSync(path).equals(before)]).toEqual([["data.db"], true]);
 });
 
+test("an import that finds no source creates no store", () => {
+  const root = makeWorkspace();
+  expect(cli(root, ["import", "--json"])).toMatchObject({ status: 0, json: { run: null, items: [] } });
+  expect(readdirSync(root)).toEqual([]);
+});
+
 test("equal text under two clients is two tasks", async () => {
   const { first } = await imported({
     [`clients/a/${REGISTRY}`]: "- [ ] Send the invoice\n",

@@ -48,7 +48,7 @@ export function likeness(a: Wording, b: Wording, rarity: Rarity): Likeness {
 
 /** Whether all that two wordings share is one plain word or one file, and each says more: "invoice", "README.md". */
 export function shareOnlyATopic(a: Wording, b: Wording, { coverage }: Likeness): boolean {
-  if (Math.max(...coverage) >= 0.5) return false;
+  if (Math.max(...coverage) >= 0.6) return false;
   const [only, other] = sharedUses(a, b);
   return only !== undefined && !other && (only.weight <= 1 || only.family === "file");
 }

@@ -51,7 +51,7 @@ function closingLines({ task, hasReviewers }: BriefFacts): Lines {
   const { id, step } = task;
   if (!isOpen(task.status) && task.status !== "reported_done")
     return [`It is ${task.status}. To take it up again: spine reopen ${id} --reason "<why>"`];
-  const needsReview = step === "code-review" || (!step && isHighRisk(task) && task.gateStatus !== "passed");
+  const needsReview = task.gateStatus !== "passed" && (step === "code-review" || (!step && isHighRisk(task)));
   const reviewer = isHighRisk(task) && !hasReviewers ? "It is high-risk: ask a person to review it and run" : "First";
   return [
     step && `The step is ${step}. ${stepOf(task)?.purpose}`,

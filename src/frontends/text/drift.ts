@@ -11,6 +11,7 @@ import { place } from "../../core/item.ts";
 import { oneLine, plural, shorten } from "../../core/text.ts";
 import { NOTHING_FOUND } from "./import.ts";
 import { indented, paragraphs, type Terminal } from "./terminal.ts";
+import { wrapped } from "./wrap.ts";
 
 const SCREEN_LINES = 24;
 const SHOWN_PLACES = 3;
@@ -154,7 +155,7 @@ export function driftText(
       nextSteps(report, isBrief, terminal),
     );
   if (verbose) return screen((entries) => inFull(entries, terminal, Infinity), false);
-  const fits = (text: string): boolean => text.split("\n").length <= SCREEN_LINES;
+  const fits = (text: string): boolean => wrapped(text, terminal.columns).split("\n").length <= SCREEN_LINES;
   if (listed.every(({ entries }) => entries.length < SCREEN_LINES)) {
     const full = screen((entries) => inFull(entries, terminal, SHOWN_PLACES), false);
     if (fits(full)) return full;

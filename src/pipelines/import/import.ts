@@ -89,15 +89,21 @@ export function applyPlan(
   return run;
 }
 
-export async function previewImport(workspace: Workspace, options: ImportOptions = {}): Promise<ImportReport> {
-  const readings = await readForImport(workspace, options);
+function previewOf(workspace: Workspace, readings: SourceReading[], options: ImportOptions): ImportReport {
   return workspace.read((store) =>
     importReport(null, readings, planFor(workspace, store, readings, options), workspace.now()),
   );
 }
 
+export async function previewImport(workspace: Workspace, options: ImportOptions = {}): Promise<ImportReport> {
+  return previewOf(workspace, await readForImport(workspace, options), options);
+}
+
 export async function runImport(workspace: Workspace, options: ImportOptions = {}): Promise<ImportReport> {
   const readings = await readForImport(workspace, options);
+  // A store would turn a folder where this was typed by mistake into the workspace of all below it.
+  if (!workspace.hasStore && readings.every(({ files, items }) => files.length + items.length === 0))
+    return previewOf(workspace, readings, options);
   return workspace.write(({ store }) => {
     const plan = planFor(workspace, store, readings, options);
     return importReport(applyPlan(workspace, store, readings, plan), readings, plan, workspace.now());

@@ -3,8 +3,8 @@ import { join, posix, resolve } from "node:path";
 import { pushTo } from "../../core/collections.ts";
 import type { Store } from "../../core/store/store.ts";
 import { TASKS } from "../../core/store/tables.ts";
-import { isFile } from "../workspace/evidence.ts";
 import { readGit } from "../workspace/git.ts";
+import { isFile } from "../workspace/paths.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 
 const COMMITS_SEARCHED = 2000;

@@ -6,7 +6,7 @@ import { overwrite } from "../snapshot/present.ts";
 import { type RestoreResult, restore } from "../snapshot/restore.ts";
 import { hasSnapshots } from "../snapshot/shelf.ts";
 import { withShelf } from "../snapshot/snapshot.ts";
-import { isFile } from "../workspace/evidence.ts";
+import { isFile } from "../workspace/paths.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { isExport } from "./file-start.ts";
 import { stageExport } from "./stage.ts";

@@ -10,7 +10,8 @@ import type { Mark } from "../../core/task.ts";
 import { DAMAGED_PREFIX } from "../snapshot/present.ts";
 import { LOCK_FILE, listSnapshots, shelfOf } from "../snapshot/shelf.ts";
 import { readingCopy, stage } from "../snapshot/stage.ts";
-import { isInside, type Workspace } from "../workspace/workspace.ts";
+import { isInside } from "../workspace/paths.ts";
+import type { Workspace } from "../workspace/workspace.ts";
 
 /** Removal's own records, which hold no task's text. */
 const OWN_RECORD = /^(?:removals.*\.json|admin\.json|admin\.log|\.gitignore)$/;

@@ -8,8 +8,9 @@ import type { Store } from "../../core/store/store.ts";
 import { subjectOf } from "../../core/store/subjects.ts";
 import type { Page } from "../../core/store/task-queries.ts";
 import { isOpen } from "../../core/task.ts";
+import { isInside, isOnOtherHost } from "../workspace/paths.ts";
 import { locate } from "../workspace/root.ts";
-import { isInside, type Transaction, type Workspace } from "../workspace/workspace.ts";
+import type { Transaction, Workspace } from "../workspace/workspace.ts";
 import type { WorkerNames } from "./caller.ts";
 import { actingSession } from "./lifecycle.ts";
 
@@ -19,8 +20,7 @@ export type ClaimRow = LiveClaim & { collidesWith: LiveClaim[] };
 /** One name for a file, however it is reached: through a link, in another letter case, or in a git worktree. */
 export function claimPath(workspace: Workspace, written: string): string {
   const path = resolve(workspace.cwd, written.replaceAll("\\", "/"));
-  // Looking at a network path would make Windows call that host.
-  if (/^[\\/]{2}/.test(written) && !isInside(workspace.root, path)) return workspace.shown(path);
+  if (isOnOtherHost(workspace.root, written, path)) return workspace.shown(path);
   let existing = path;
   while (!existsSync(existing) && dirname(existing) !== existing) existing = dirname(existing);
   const real = realpathSync.native(existing);

@@ -2,7 +2,8 @@ import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { isGone } from "../../core/process.ts";
 import { type KnownIds, type SessionIds, withIds } from "../../core/session.ts";
-import { isInside, type Workspace } from "../workspace/workspace.ts";
+import { isInside } from "../workspace/paths.ts";
+import type { Workspace } from "../workspace/workspace.ts";
 import { isPid } from "./process.ts";
 
 /** One of Claude Code's own files. They only add detail, so one that is missing or half written counts as empty. */

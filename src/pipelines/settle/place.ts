@@ -20,17 +20,17 @@ export function addressList(entries: Entry[]): string {
 /** The entry that a person means by `file:line`, a row's id, `file:id`, or a file or surface that has only one. */
 export function entryAt(workspace: Workspace, entries: Entry[], typed: string): Entry | undefined {
   const text = typed.trim().replaceAll("\\", "/");
-  const isFile = (path: string): ((item: SourceItem) => boolean) => {
+  const isInFile = (path: string): ((item: SourceItem) => boolean) => {
     const names = [workspace.root, workspace.cwd].map((from) => workspace.shown(resolve(from, path)).toLowerCase());
     return ({ file }) => names.includes(file.toLowerCase());
   };
   const colon = text.lastIndexOf(":");
-  const [inFile, within] = [isFile(text.slice(0, Math.max(colon, 0))), text.slice(colon + 1)];
+  const [inFile, within] = [isInFile(text.slice(0, Math.max(colon, 0))), text.slice(colon + 1)];
   const readings: ((item: SourceItem) => boolean)[] = [
     (item) => inFile(item) && (String(item.line) === within || (item.line === null && addressOf(item) === within)),
     (item) => inFile(item) && (item.statements ?? []).some(({ line }) => String(line) === within),
     (item) => item.ref === text || addressOf(item) === text || item.surface === text.toLowerCase(),
-    isFile(text),
+    isInFile(text),
   ];
   for (const [rank, matches] of readings.entries()) {
     const found = entries.filter(({ item }) => matches(item));

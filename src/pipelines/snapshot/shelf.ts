@@ -1,11 +1,12 @@
 import { hash } from "node:crypto";
 import { existsSync, readdirSync, renameSync, rmSync, statSync, writeFileSync } from "node:fs";
-import { join, relative, sep } from "node:path";
+import { join } from "node:path";
 import { SpineError } from "../../core/errors.ts";
 import type { Sqlite } from "../../core/sqlite.ts";
 import { type Anchor, anchorOf } from "../../core/store/anchors.ts";
 import { sealCopy } from "../../core/store/copy.ts";
 import { tryLock } from "../../core/store/lock.ts";
+import { pathIn } from "../workspace/paths.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 
 export interface Snapshot {
@@ -27,7 +28,7 @@ const NAME = /^(\d+)_(\d{4}-\d\d-\d\dT\d\d-\d\d-\d\d)Z_([a-z0-9-]+)_(\d+)-([0-9a
 
 /** Tells this store's files from those of the workspace's other stores. Empty for the default store. */
 export function storeSuffix(workspace: Workspace): string {
-  const path = relative(workspace.spineDir, workspace.storePath).split(sep).join("/");
+  const path = pathIn(workspace.spineDir, workspace.storePath);
   return path === "tasks.db" ? "" : `-${hash("sha256", path).slice(0, 10)}`;
 }
 

@@ -2,7 +2,8 @@ import { realpathSync, statSync } from "node:fs";
 import { join, relative, resolve } from "node:path";
 import { SpineError } from "../../core/errors.ts";
 import type { Task } from "../../core/task.ts";
-import { isInside, type Workspace } from "../workspace/workspace.ts";
+import { isInside, isOnOtherHost } from "../workspace/paths.ts";
+import type { Workspace } from "../workspace/workspace.ts";
 
 function realFolder(path: string): string | undefined {
   try {
@@ -23,8 +24,7 @@ export function folderInRoot({ root, checkout }: Workspace, real: string): strin
 /** The stored form of a folder that a person names: its real path, as it is called in the root. */
 export function findFolder(workspace: Workspace, written: string): string | undefined {
   const { root, checkout, cwd } = workspace;
-  // Looking at a network path would make Windows call that host.
-  if (/^[\\/]{2}/.test(written) && !isInside(root, resolve(written))) return undefined;
+  if (isOnOtherHost(root, written)) return undefined;
   const real = (isInside(checkout, cwd) ? [cwd, checkout] : [checkout, cwd])
     .map((from) => realFolder(resolve(from, written.replaceAll("\\", "/"))))
     .find(Boolean);

@@ -10,8 +10,8 @@ import { closingCommand, type Step, stepOf } from "../../core/workflow/steps.ts"
 import { EDIT_TOOLS, SHELL_TOOLS } from "../setup/tools.ts";
 import { folderInRoot } from "../tasks/folder.ts";
 import { readGit } from "../workspace/git.ts";
-import { isInside, type Workspace } from "../workspace/workspace.ts";
-import { pathIn } from "./tree.ts";
+import { isInside, pathIn } from "../workspace/paths.ts";
+import type { Workspace } from "../workspace/workspace.ts";
 
 const MAX_COMMAND_LENGTH = 200_000;
 

@@ -1,12 +1,13 @@
 import { createHash } from "node:crypto";
 import { closeSync, existsSync, lstatSync, openSync, readdirSync, readlinkSync, readSync, realpathSync } from "node:fs";
-import { dirname, join, relative, sep } from "node:path";
+import { dirname, join, sep } from "node:path";
 import { SpineError } from "../../core/errors.ts";
 import type { Task } from "../../core/task.ts";
 import { isDocumentation } from "../../core/workflow/docs.ts";
 import { folderOf } from "../tasks/folder.ts";
 import { readGit } from "../workspace/git.ts";
-import { isInside, type Workspace } from "../workspace/workspace.ts";
+import { isInside, pathIn } from "../workspace/paths.ts";
+import type { Workspace } from "../workspace/workspace.ts";
 
 const MAX_LOOSE_FILES = 200_000;
 const NEVER_WALKED = new Set([".git", "node_modules", "__pycache__", ".venv", ".DS_Store"]);
@@ -26,10 +27,6 @@ export function treeOf(workspace: Workspace, task: Task): Tree {
   // A repository knows nothing of a folder that it ignores.
   const isRepository = !!repository && (repository === folder || readGit(folder, ["check-ignore", "-q", "."]) !== "");
   return { top: isRepository ? repository : folder, isRepository };
-}
-
-export function pathIn(top: string, path: string): string {
-  return relative(top, path).split(sep).join("/");
 }
 
 /** Spine's own files in a tree, which are no part of anyone's work. */

@@ -1,23 +1,14 @@
-import { statSync } from "node:fs";
 import { dirname, join, relative, resolve } from "node:path";
 import { SpineError } from "../../core/errors.ts";
 import { commitNameIn, EVIDENCE_HINT, type Evidence, judgeEvidence } from "../../core/evidence.ts";
 import type { SourceItem } from "../../core/item.ts";
 import type { Task } from "../../core/task.ts";
 import { resolveCommits } from "./git.ts";
-import { isInside, type Workspace } from "./workspace.ts";
-
-export function isFile(path: string): boolean {
-  try {
-    return statSync(path, { throwIfNoEntry: false })?.isFile() ?? false;
-  } catch {
-    return false;
-  }
-}
+import { isFile, isInside, isOnOtherHost } from "./paths.ts";
+import type { Workspace } from "./workspace.ts";
 
 function findFile(workspace: Workspace, written: string, folders: string[]): string | undefined {
-  // Looking at a network path would make Windows call that host.
-  if (/^[\\/]{2}/.test(written) && !isInside(workspace.root, resolve(written))) return undefined;
+  if (isOnOtherHost(workspace.root, written)) return undefined;
   const path = folders.map((folder) => resolve(folder, written.replaceAll("\\", "/"))).find(isFile);
   if (!path) return undefined;
   // A worktree is removed once its work is merged, so its file goes by the name it will have in the root.

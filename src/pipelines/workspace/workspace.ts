@@ -1,6 +1,6 @@
 import { chmodSync, existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { homedir, userInfo } from "node:os";
-import { dirname, isAbsolute, join, relative, resolve, sep } from "node:path";
+import { dirname, join, relative, resolve, sep } from "node:path";
 import { messageOf, SpineError } from "../../core/errors.ts";
 import type { Draft } from "../../core/events.ts";
 import { type Author, append } from "../../core/store/append.ts";
@@ -10,6 +10,7 @@ import type { Store } from "../../core/store/store.ts";
 import type { Task } from "../../core/task.ts";
 import { snapshotBeforeUpgrade } from "../snapshot/before-upgrade.ts";
 import type { Config } from "./config.ts";
+import { isInside } from "./paths.ts";
 import { type Location, locate } from "./root.ts";
 
 export interface WorkspaceOptions {
@@ -176,12 +177,6 @@ export function transactionOf(store: Store, author: Author): Transaction {
         drafts.filter((draft) => draft !== undefined),
       ),
   };
-}
-
-/** Whether `path` is `folder` or below it, by whole segments. */
-export function isInside(folder: string, path: string): boolean {
-  const way = relative(folder, path);
-  return way !== ".." && !way.startsWith(`..${sep}`) && !isAbsolute(way);
 }
 
 export async function openWorkspace(options: WorkspaceOptions = {}): Promise<Workspace> {

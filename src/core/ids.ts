@@ -25,3 +25,9 @@ export function randomId(prefix: "T" | "S" | "R", isTaken: (id: string) => boole
     if (!isTaken(id)) return id;
   }
 }
+
+/** The stored ids that a typed one may mean, best first: letter case and the prefix do not matter. */
+export function idsMeant(prefix: "T" | "S", typed: string): [asTyped: string, prefixed: string] {
+  const upper = typed.trim().toUpperCase();
+  return [upper, `${prefix}-${upper}`];
+}

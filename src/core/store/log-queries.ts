@@ -1,12 +1,12 @@
 import type { State, StoredEvent } from "../events.ts";
 import { replay } from "../fold.ts";
+import { idsMeant } from "../ids.ts";
 import type { Task } from "../task.ts";
 import type { Store } from "./store.ts";
 
 /** The id that a person means, also where an undo took the task back, since its events remain. */
 export function loggedTaskId(store: Store, id: string): string {
-  const typed = id.trim().toUpperCase();
-  return [typed, `T-${typed}`].find((name) => store.wasIssued(name)) ?? store.task(id).id;
+  return idsMeant("T", id).find((name) => store.wasIssued(name)) ?? store.task(id).id;
 }
 
 /** Events, newest first and read only as far as they are used. */

@@ -1,4 +1,5 @@
 import { SpineError } from "../errors.ts";
+import { idsMeant } from "../ids.ts";
 import type { FileClaim, Session } from "../session.ts";
 import type { Task } from "../task.ts";
 import { SESSIONS } from "./session-tables.ts";
@@ -28,10 +29,8 @@ export function findSession(store: Store, id: string): Session | undefined {
 
 /** The session that a person means by its id, or the latest with that transcript id. */
 export function requireSession(store: Store, id: string): Session {
-  const typed = id.trim().toUpperCase();
   const [session] = store.select<Session>(SESSIONS, "WHERE id IN (?, ?) OR transcript_id = ? ORDER BY seq DESC", [
-    typed,
-    `S-${typed}`,
+    ...idsMeant("S", id),
     id.trim(),
   ]);
   if (session) return session;

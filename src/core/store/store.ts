@@ -1,6 +1,7 @@
 import type { Statement } from "better-sqlite3";
 import { SpineError } from "../errors.ts";
 import type { State, StoredEvent } from "../events.ts";
+import { idsMeant } from "../ids.ts";
 import type { Sqlite } from "../sqlite.ts";
 import type { Task } from "../task.ts";
 import { taskAtAddress } from "./addresses.ts";
@@ -105,8 +106,8 @@ export class Store {
 
   /** The task that a person means by `id`: letter case and the `T-` do not matter, and a step's address will do. */
   task(id: string): Task {
-    const typed = id.trim().toUpperCase();
-    const task = this.findTask(id) ?? this.findTask(typed) ?? this.findTask(`T-${typed}`) ?? taskAtAddress(this, typed);
+    const [typed, prefixed] = idsMeant("T", id);
+    const task = this.findTask(id) ?? this.findTask(typed) ?? this.findTask(prefixed) ?? taskAtAddress(this, typed);
     if (task) return task;
     if (this.wasIssued(typed)) {
       throw new SpineError("not-found", `${typed} was taken back by an undo.`, "Run `spine runs` to see which.");

@@ -15,6 +15,7 @@ import {
   withMerged,
 } from "../../core/store/erasure-queries.ts";
 import { viewOf } from "../../core/store/import-state.ts";
+import { loggedTaskId } from "../../core/store/log-queries.ts";
 import type { Store } from "../../core/store/store.ts";
 import { subjectOf } from "../../core/store/subjects.ts";
 import type { Mark } from "../../core/task.ts";
@@ -47,8 +48,7 @@ export interface RemovalRequest {
 
 /** A task that an undo took back still has its words in the log. */
 function idOf(store: Store, typed: string): string {
-  const name = typed.trim().toUpperCase();
-  const id = [name, `T-${name}`].find((form) => store.wasIssued(form)) ?? store.task(typed).id;
+  const id = loggedTaskId(store, typed);
   if (!isErasedAlready(store, id)) return id;
   throw new SpineError("erased", `${id} is already removed.`, "`spine-admin resume` checks again for its words.");
 }

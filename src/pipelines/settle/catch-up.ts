@@ -1,3 +1,4 @@
+import { idsMeant } from "../../core/ids.ts";
 import type { Store } from "../../core/store/store.ts";
 import { type Survey, surveyOf } from "../drift/survey.ts";
 import { applyPlan, readForImport } from "../import/import.ts";
@@ -35,6 +36,5 @@ export async function withSurvey<Found, Result>(
 
 /** The id of the task that a person means, whether or not it is imported yet. */
 export function taskIdIn(survey: Survey, typed: string): string {
-  const upper = typed.trim().toUpperCase();
-  return [typed, upper, `T-${upper}`].find(survey.isPending) ?? survey.store.task(typed).id;
+  return [typed, ...idsMeant("T", typed)].find(survey.isPending) ?? survey.store.task(typed).id;
 }

@@ -42,7 +42,7 @@ export function sealCopy(path: string, shownAs: string): ChainHead {
   const db = openSqlite(path, { fileMustExist: true });
   try {
     if (db.pragma("application_id", { simple: true }) !== APPLICATION_ID) throw notAStore(shownAs);
-    db.pragma("journal_mode = DELETE");
+    makeSelfContained(db);
     const damage = pageDamage(db);
     if (damage) throw damagedStore(shownAs, damage);
     return chainHead(new Store(db, path));
@@ -72,4 +72,24 @@ export function blankFirstPage(model: Sqlite): Buffer {
   const page = blank.serialize().fill(2, 18, 20);
   blank.close();
   return page;
+}
+
+/** Copies `source` into the empty file `target`, for callers that cannot await. */
+export function copyDatabaseAtOnce(source: Sqlite, target: string): void {
+  source.prepare("VACUUM INTO ?").run(target);
+}
+
+/** Folds the WAL into the database and stops using one. */
+export function makeSelfContained(db: Sqlite): void {
+  db.pragma("journal_mode = DELETE");
+}
+
+/** Changes whenever another connection commits. */
+export function dataVersion(db: Sqlite): unknown {
+  return db.pragma("data_version", { simple: true });
+}
+
+/** Makes a copy onto `db` durable. The backup's own connection does not wait for the disk; a checkpoint does. */
+export function flushCopy(db: Sqlite): void {
+  db.pragma("wal_checkpoint(PASSIVE)");
 }

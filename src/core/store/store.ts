@@ -68,6 +68,16 @@ export class Store {
     for (const { sql } of guards) this.db.exec(sql);
   }
 
+  /** Runs `work` within a write, so that its failure takes back only its own changes. */
+  savepoint(work: () => void): void {
+    this.db.transaction(work)();
+  }
+
+  /** For a draft, which a crash leaves to be thrown away: writes no longer wait for the disk. */
+  skipSyncs(): void {
+    this.db.pragma("synchronous = OFF");
+  }
+
   /** Runs `work` against one consistent moment of the store. */
   read<Result>(work: () => Result): Result {
     return this.db.inTransaction ? work() : this.transaction("BEGIN", work);

@@ -1,8 +1,8 @@
 import type { LinkType, Surface } from "../item.ts";
-import { OPEN_STATUSES, type Status, type Task, type Tier } from "../task.ts";
+import { type Link, OPEN_STATUSES, type Status, type Task, type Tier } from "../task.ts";
 import { COMMON_STATUSES, RARE_STATUS } from "./schema.ts";
 import type { Store } from "./store.ts";
-import { TASKS } from "./tables.ts";
+import { PART_TABLES, TASKS } from "./tables.ts";
 
 export interface TaskFilter {
   /** Any status, if left out. */
@@ -129,6 +129,14 @@ export function listTasks(store: Store, filter: TaskFilter, { limit = -1, offset
   return live.concat(part(`last_mentioned IS NOT NULL AND ${IS_QUIET}`, limit < 0 ? -1 : limit - live.length, skipped));
 }
 
+/** Matching tasks in full, oldest first, without those that were merged away or legally removed. */
+export function editableTasks(store: Store, filter: TaskFilter): Task[] {
+  const [where, parameters] = whereOf(filter);
+  return [
+    ...store.select<Task>(TASKS, `${where} AND merged_into IS NULL AND erased_at IS NULL ORDER BY seq`, parameters),
+  ];
+}
+
 export function unfinishedBlockers(store: Store, id: string): string[] {
   return store.prepare(blockersOf("?")).pluck().all(id) as string[];
 }
@@ -138,6 +146,11 @@ export function linkedTasks(store: Store, id: string, type: LinkType): string[] 
     .prepare("SELECT to_task FROM task_links WHERE from_task = ? AND link_type = ?")
     .pluck()
     .all(id, type) as string[];
+}
+
+/** The links that other tasks hold to `id`. */
+export function linksTo(store: Store, id: string): Iterable<Pick<Link, "linkType"> & { fromTask: string }> {
+  return store.select(PART_TABLES.links, "WHERE to_task = ?", [id], ["fromTask", "linkType"]);
 }
 
 export type TaskSummary = Pick<Task, "id" | "title" | "status">;

@@ -18,7 +18,7 @@ export function deliver(workspace: Workspace, event?: AgentEvent): LiveClaim[] {
     const paths = names.sort().map((name) => join(folder, name));
     for (const path of paths) {
       try {
-        store.db.transaction(() => recordEvent(workspace, store, JSON.parse(readFileSync(path, "utf8"))))();
+        store.savepoint(() => recordEvent(workspace, store, JSON.parse(readFileSync(path, "utf8"))));
       } catch (error) {
         // A failing disk is no reason to give an event up. A damaged one must not hold up the rest.
         if (/^SQLITE_(FULL|IOERR)/.test(codeOf(error))) throw error;

@@ -2,7 +2,7 @@ import { readdirSync } from "node:fs";
 import { join, posix, resolve } from "node:path";
 import { pushTo } from "../../core/collections.ts";
 import type { Store } from "../../core/store/store.ts";
-import { TASKS } from "../../core/store/tables.ts";
+import { evidenceFiles } from "../../core/store/task-rows.ts";
 import { readGit } from "../workspace/git.ts";
 import { isFile } from "../workspace/paths.ts";
 import type { Workspace } from "../workspace/workspace.ts";
@@ -86,8 +86,7 @@ export function followMovedFiles(workspace: Workspace, store: Store, gone: Itera
   const lost = paths.filter((path) => !moved.has(path));
   if (lost.length === 0) return moved;
   const namesakes = filesNamed(workspace.root, new Set(lost.map((path) => posix.basename(path))));
-  const proofs = store.select<{ evidence: string }>(TASKS, "WHERE evidence_kind = 'file'", [], ["evidence"]);
-  const taken = new Set(Array.from(proofs, ({ evidence }) => evidence));
+  const taken = evidenceFiles(store);
   for (const [name, files] of namesakes)
     namesakes.set(
       name,

@@ -4,7 +4,7 @@ import { evolve } from "../../core/fold.ts";
 import type { Entry } from "../../core/merge/entry.ts";
 import type { ImportPlan } from "../../core/merge/plan.ts";
 import type { Store } from "../../core/store/store.ts";
-import { TASKS } from "../../core/store/tables.ts";
+import { allTasks } from "../../core/store/task-rows.ts";
 import type { Task } from "../../core/task.ts";
 import { localDay } from "../../core/time.ts";
 import { planFor } from "../import/import.ts";
@@ -58,7 +58,7 @@ export function surveyOf(
   const tasks: Survey["tasks"] = () => {
     if (scanned) return scanned;
     scanned = new Map();
-    for (const task of store.select<BriefTask>(TASKS, "ORDER BY seq", [], BRIEF_FIELDS)) scanned.set(task.id, task);
+    for (const task of allTasks(store, BRIEF_FIELDS)) scanned.set(task.id, task);
     for (const { taskId, change } of plan.drafts) {
       if (!taskId || !change?.set) continue;
       const stamp = { eventId: 0, taskId, sessionId: null, ts };

@@ -1,8 +1,7 @@
 import { freshnessOf, horizonAt, needsVerification } from "../../core/freshness.ts";
 import type { Store } from "../../core/store/store.ts";
 import { columnOf } from "../../core/store/table.ts";
-import { TASKS } from "../../core/store/tables.ts";
-import type { Task } from "../../core/task.ts";
+import { allTasks } from "../../core/store/task-rows.ts";
 
 // biome-ignore format: a line for each field would bury the file
 const FIELDS = [
@@ -26,7 +25,7 @@ function cell(value: string | string[] | undefined): string {
 /** A row for every task, oldest first. Call it inside a read. */
 export function* csvRows(store: Store, now: Date): Generator<string> {
   const horizon = horizonAt(now);
-  for (const task of store.select<Task>(TASKS, "ORDER BY seq", [], FIELDS)) {
+  for (const task of allTasks(store, FIELDS)) {
     const freshness = freshnessOf(task, horizon);
     yield `${FIELDS.map((field) => cell(task[field])).join()},${freshness},${needsVerification(task, freshness)}\r\n`;
   }

@@ -13,8 +13,7 @@ export async function stageExport(workspace: Workspace, path: string): Promise<S
   const staged = openStore(newDraft(workspace));
   const input = createReadStream(path);
   try {
-    // A draft that a crash interrupts is thrown away.
-    staged.db.pragma("synchronous = OFF");
+    staged.skipSyncs();
     const loader = new Loader(staged, workspace.shown(path));
     let [batch, length]: [string[], number] = [[], 0];
     for await (const line of createInterface({ input, crlfDelay: Infinity })) {

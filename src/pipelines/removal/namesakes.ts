@@ -1,7 +1,7 @@
 import { isDistinctive } from "../../core/erasure/wording.ts";
 import { textName } from "../../core/merge/erased.ts";
 import type { Store } from "../../core/store/store.ts";
-import { TASKS } from "../../core/store/tables.ts";
+import { unerasedTasks } from "../../core/store/task-rows.ts";
 import type { Task } from "../../core/task.ts";
 
 /** Text that more unrelated durable tasks than this hold is common wording, such as a template's. */
@@ -13,8 +13,8 @@ type Namesake = Pick<Task, "id" | "title" | "tier" | "workstream" | "client">;
 export function namesakesOf(store: Store, ids: string[], titles: Set<string>): Namesake[] {
   const [names, own] = [new Set([...titles].map(textName)), new Set(ids)];
   const namesakes: Namesake[] = [];
-  const fields = ["id", "title", "tier", "workstream", "client"];
-  for (const task of store.select<Namesake>(TASKS, "WHERE erased_at IS NULL ORDER BY seq", [], fields))
+
+  for (const task of unerasedTasks(store, ["id", "title", "tier", "workstream", "client"]))
     if (names.has(textName(task.title)) && !own.has(task.id)) namesakes.push(task);
   return namesakes;
 }

@@ -6,9 +6,8 @@ import { APART_MARK, MAYBE_SAME_MARK } from "../../core/merge/plan.ts";
 import { assertEditable, type Moment, reopen, statusPatch } from "../../core/rules.ts";
 import { appendRun } from "../../core/store/runs.ts";
 import type { Store } from "../../core/store/store.ts";
-import { PART_TABLES } from "../../core/store/tables.ts";
-import { childrenOf, linkedTasks } from "../../core/store/task-queries.ts";
-import { type Binding, isOpen, type Link, type Patch, type Task } from "../../core/task.ts";
+import { childrenOf, linkedTasks, linksTo } from "../../core/store/task-queries.ts";
+import { type Binding, isOpen, type Patch, type Task } from "../../core/task.ts";
 import { assertGateKept, completionRefusal } from "../../core/workflow/gates.ts";
 import { waitsFor } from "../tasks/link.ts";
 import { type Receipt, receiptOf } from "../tasks/receipt.ts";
@@ -80,9 +79,7 @@ function* redirections(store: Store, keep: string, other: string): Generator<Dra
     const set = { parent: keep };
     if (id !== keep) yield { type: "linked", taskId: id, from: "parent", to: keep, change: { set } };
   }
-  const fields = ["fromTask", "linkType"];
-  const incoming = store.select<Link & { fromTask: string }>(PART_TABLES.links, "WHERE to_task = ?", [other], fields);
-  for (const { fromTask, linkType } of incoming) {
+  for (const { fromTask, linkType } of linksTo(store, other)) {
     if (fromTask === keep) continue;
     const change = { drop: { links: [{ linkType, toTask: other }] }, put: { links: [{ linkType, toTask: keep }] } };
     yield { type: "linked", taskId: fromTask, from: linkType, to: keep, change };

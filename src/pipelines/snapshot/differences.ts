@@ -1,9 +1,7 @@
-import { ERASED_EVENT, REDACTED_EVENT } from "../../core/audit.ts";
 import { lastSharedEvent } from "../../core/store/anchors.ts";
 import { chainHead } from "../../core/store/append.ts";
 import type { Store } from "../../core/store/store.ts";
-import { TASKS } from "../../core/store/tables.ts";
-import type { Task } from "../../core/task.ts";
+import { taskFields, tasksWrittenAfter, type WrittenTask } from "../../core/store/task-rows.ts";
 import type { Affected } from "../bulk-gate.ts";
 
 export interface Differences {
@@ -18,21 +16,8 @@ export interface Differences {
 
 export const UNKNOWN_DIFFERENCES: Differences = { eventsLost: null, eventsRegained: null, tasks: [], steps: 0 };
 
-type Row = Pick<Task, "id" | "title" | "status" | "tier">;
-
-/** A removal is in both stores, so its events make no difference. */
-function writtenAfter(store: Store, eventId: number): Row[] {
-  const tail = `WHERE erased_at IS NULL AND id IN (
-    SELECT task_id FROM task_events WHERE event_id > ? AND event_type NOT IN (?, ?)) ORDER BY seq`;
-  const fields = ["id", "title", "status", "tier"];
-  return [...store.select<Row>(TASKS, tail, [eventId, ERASED_EVENT, REDACTED_EVENT], fields)];
-}
-
-const statusIn = (store: Store, id: string): Task["status"] | undefined =>
-  store.prepare("SELECT status FROM tasks WHERE id = ?").pluck().get(id) as Task["status"] | undefined;
-
-function changeTo({ id, title, status }: Row, present: Store, staged: Store, isLost: boolean): Affected {
-  const [now, then] = [statusIn(present, id), statusIn(staged, id)];
+function changeTo({ id, title, status }: WrittenTask, present: Store, staged: Store, isLost: boolean): Affected {
+  const [now, then] = [present, staged].map((store) => taskFields(store, id, ["status"])?.status);
   if (!now || !then) return { id, title, status, change: now ? "not in the snapshot" : "comes back" };
   const change = now !== then ? `back to ${then}` : isLost ? "loses later changes" : "regains changes";
   return { id, title, status: now, change };
@@ -42,9 +27,9 @@ function changeTo({ id, title, status }: Row, present: Store, staged: Store, isL
 export function differences(present: Store, staged: Store, stagedEvents: number): Differences {
   return present.read(() => {
     const shared = lastSharedEvent(present, staged);
-    const lost = writtenAfter(present, shared);
+    const lost = tasksWrittenAfter(present, shared);
     const lostIds = new Set(lost.map(({ id }) => id));
-    const rows = lost.concat(writtenAfter(staged, shared).filter(({ id }) => !lostIds.has(id)));
+    const rows = lost.concat(tasksWrittenAfter(staged, shared).filter(({ id }) => !lostIds.has(id)));
     const durable = rows.filter(({ tier }) => tier === "durable");
     return {
       eventsLost: chainHead(present).eventId - shared,

@@ -1,6 +1,14 @@
 import { chmodSync, copyFileSync, existsSync, mkdirSync, renameSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { blankFirstPage, copyDatabase, isWorkingDatabase, pageDamage } from "../../core/store/copy.ts";
+import {
+  blankFirstPage,
+  copyDatabase,
+  dataVersion,
+  flushCopy,
+  isWorkingDatabase,
+  makeSelfContained,
+  pageDamage,
+} from "../../core/store/copy.ts";
 import { damageOf } from "../../core/store/failures.ts";
 import { schemaDamage } from "../../core/store/schema-check.ts";
 import type { Store } from "../../core/store/store.ts";
@@ -48,7 +56,7 @@ async function keepDamaged(workspace: Workspace, present: Present): Promise<stri
 
 /** Something that changes whenever another process writes to a damaged store. */
 function versionOf(present: Present): unknown {
-  return present.state === "damaged" && present.store.db.pragma("data_version", { simple: true });
+  return present.state === "damaged" && dataVersion(present.store.db);
 }
 
 /**
@@ -65,7 +73,7 @@ export async function overwrite(
   const { storePath } = workspace;
   const version = versionOf(present);
   const kept = await keepDamaged(workspace, present);
-  staged.db.pragma("journal_mode = DELETE");
+  makeSelfContained(staged.db);
   mkdirSync(dirname(storePath), { recursive: true, mode: 0o700 });
   // SQLite writes only to a file that it can open, and those who have this one open would not see a new one.
   if (present.state === "unreadable") writeFileSync(storePath, blankFirstPage(staged.db), { flag: "r+" });
@@ -76,7 +84,6 @@ export async function overwrite(
       throw staleConfirmation();
     onceLocked?.();
   });
-  // The backup's own connection does not wait for the disk; a checkpoint does.
-  workspace.writer().db.pragma("wal_checkpoint(PASSIVE)");
+  flushCopy(workspace.writer().db);
   return kept;
 }

@@ -4,6 +4,7 @@ import { append, chainHead } from "../../core/store/append.ts";
 import { applyErasure, purgeFreeSpace } from "../../core/store/erase.ts";
 import { erasureMarks } from "../../core/store/erasure-queries.ts";
 import { importedCount, raiseImportedCount } from "../../core/store/import-state.ts";
+import { latestEvents } from "../../core/store/log-queries.ts";
 import type { Store } from "../../core/store/store.ts";
 import { assertConfirms, tokenOf } from "../bulk-gate.ts";
 import { readLedger } from "../removal/ledger.ts";
@@ -67,7 +68,7 @@ export async function restore(workspace: Workspace, named?: string, confirm?: st
     const [staged, index] = await stageFirstSound(workspace, sources);
     try {
       const head = chainHead(staged);
-      const [lastEvent] = staged.events("ORDER BY event_id DESC LIMIT 1");
+      const [lastEvent] = latestEvents(staged);
       const facts = {
         from: files[index] as string,
         lastEventAt: lastEvent?.ts ?? null,

@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { SpineError } from "../../core/errors.ts";
 import type { Sqlite } from "../../core/sqlite.ts";
 import { type Anchor, anchorOf } from "../../core/store/anchors.ts";
-import { sealCopy } from "../../core/store/copy.ts";
+import { copyDatabaseAtOnce, sealCopy } from "../../core/store/copy.ts";
 import { tryLock } from "../../core/store/lock.ts";
 import { pathIn } from "../workspace/paths.ts";
 import type { Workspace } from "../workspace/workspace.ts";
@@ -117,6 +117,6 @@ export function shelve(workspace: Workspace, draft: string, reason: string): Sna
 /** Adds a snapshot to the locked shelf where the online backup, which is asynchronous, cannot be awaited. */
 export function snapshotAtOnce(workspace: Workspace, db: Sqlite, reason: string): Snapshot {
   const draft = newDraft(workspace);
-  db.prepare("VACUUM INTO ?").run(draft);
+  copyDatabaseAtOnce(db, draft);
   return shelve(workspace, draft, reason);
 }

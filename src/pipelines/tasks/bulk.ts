@@ -3,8 +3,7 @@ import type { Draft } from "../../core/events.ts";
 import { freshnessOf, horizonAt, needsVerification } from "../../core/freshness.ts";
 import { type Moment, nonBlank, reopen, update } from "../../core/rules.ts";
 import type { Store } from "../../core/store/store.ts";
-import { TASKS } from "../../core/store/tables.ts";
-import { whereOf } from "../../core/store/task-queries.ts";
+import { editableTasks } from "../../core/store/task-queries.ts";
 import { CLOSED_STATUSES, OPEN_STATUSES, type Status, type Task, type Tier } from "../../core/task.ts";
 import { type BulkPlan, type GateResult, gated } from "../bulk-gate.ts";
 import { checkEvidence } from "../drift/evidence-check.ts";
@@ -25,14 +24,8 @@ function selected(workspace: Workspace, store: Store, input: Selection, usual: r
   // An empty variable in a script must not widen the choice to every task.
   if (workstream !== undefined) nonBlank(workstream, "workstream");
   if (text !== undefined) nonBlank(text, "text");
-  if (ids.length === 0) {
-    const [where, parameters] = whereOf(
-      filterOf(workspace, status?.length || all ? input : { ...input, status: [...usual] }),
-    );
-    return [
-      ...store.select<Task>(TASKS, `${where} AND merged_into IS NULL AND erased_at IS NULL ORDER BY seq`, parameters),
-    ];
-  }
+  if (ids.length === 0)
+    return editableTasks(store, filterOf(workspace, status?.length || all ? input : { ...input, status: [...usual] }));
   if (status?.length || all || workstream || tier || surface || text)
     throw new SpineError("bad-input", "Tasks were chosen both by id and by a filter.", "Give one or the other.");
   return [...new Map(ids.map((id) => store.task(id)).map((task) => [task.id, task])).values()];

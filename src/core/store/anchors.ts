@@ -1,5 +1,5 @@
 import { type ChainHead, chainHead } from "./append.ts";
-import { marksOfKind } from "./import-state.ts";
+import { marksOfKind } from "./marks.ts";
 import type { Store } from "./store.ts";
 
 /** The store's mark, keyed by an anchor's hash, for a history that a restore left behind. */

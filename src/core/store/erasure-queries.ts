@@ -3,7 +3,7 @@ import { PHRASE_MARK, Phrases } from "../erasure/phrases.ts";
 import { changeOf } from "../events.ts";
 import { ERASED_MARK, erasedNameTest, placeName } from "../merge/erased.ts";
 import type { Mark } from "../task.ts";
-import { marksOfKind } from "./import-state.ts";
+import { marksOfKind } from "./marks.ts";
 import type { Store } from "./store.ts";
 
 /** The store's mark for an erased task. Its key has the hash of the task's first event, as another log may reuse the id. */

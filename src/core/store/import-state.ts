@@ -1,15 +1,9 @@
 import type { Surface } from "../item.ts";
 import type { KnownBinding, StoreView } from "../merge/view.ts";
-import type { Binding, Mark, Status, Task } from "../task.ts";
+import type { Binding, Status, Task } from "../task.ts";
+import { marksOfKind } from "./marks.ts";
 import type { Store } from "./store.ts";
 import { PART_TABLES, TASKS } from "./tables.ts";
-
-/** A mark with the task it is on, which is "" for the store's own. */
-export type TaskMark = Mark & { taskId: string };
-
-export function marksOfKind(store: Store, kind: string): TaskMark[] {
-  return [...store.select<TaskMark>(PART_TABLES.marks, "WHERE kind = ?", [kind], ["taskId", "kind", "key", "value"])];
-}
 
 export function importedCount(store: Store): number {
   return (store.prepare("SELECT value FROM counters WHERE name = 'imported'").pluck().get() as number | undefined) ?? 0;

@@ -4,6 +4,7 @@ import type { FileClaim, Session } from "../session.ts";
 import type { Task } from "../task.ts";
 import { SESSIONS } from "./session-tables.ts";
 import type { Store } from "./store.ts";
+import { subjectOf } from "./subjects.ts";
 import { TASKS } from "./tables.ts";
 import { OPEN, type Page } from "./task-queries.ts";
 
@@ -80,6 +81,10 @@ export function claimedPaths(store: Store, sessionId: string): string[] {
 export function touchedTasks(store: Store, sessionId: string): Pick<Task, "id" | "title" | "status">[] {
   const touched = "WHERE id IN (SELECT task_id FROM task_events WHERE session_id = ?) ORDER BY seq";
   return [...store.select<Task>(TASKS, touched, [sessionId], ["id", "title", "status"])];
+}
+
+export function claimsOf(store: Store, sessionId: string): FileClaim[] {
+  return store.state(subjectOf({ sessionId })).claims ?? [];
 }
 
 export type LiveClaim = FileClaim & { sessionId: string; agent: string };

@@ -8,7 +8,7 @@ import { entryOf } from "../../core/merge/entry.ts";
 import { erasureFilter } from "../../core/merge/erased.ts";
 import { mergeTask } from "../../core/merge/three-way.ts";
 import type { KnownBinding } from "../../core/merge/view.ts";
-import { marksOfKind } from "../../core/store/import-state.ts";
+import { marksOfKind } from "../../core/store/marks.ts";
 import { nativeBindings } from "../../core/store/native-bindings.ts";
 import type { Store } from "../../core/store/store.ts";
 import { linkedTasks } from "../../core/store/task-queries.ts";

@@ -1,6 +1,5 @@
-import { heldTasks, type LiveClaim } from "../../core/store/session-queries.ts";
+import { claimsOf, heldTasks, type LiveClaim } from "../../core/store/session-queries.ts";
 import type { Store } from "../../core/store/store.ts";
-import { subjectOf } from "../../core/store/subjects.ts";
 import { sessionOf } from "../sessions/caller.ts";
 import { recordClaims, rivalClaims } from "../sessions/claims.ts";
 import { completeIds, endSession, identified, joinSession } from "../sessions/lifecycle.ts";
@@ -15,7 +14,7 @@ const RECLAIM_AFTER_MS = 300_000;
 function claimEdit(transaction: Transaction, sessionId: string, path: string): LiveClaim[] {
   const { store, author } = transaction;
   const taskId = heldTasks(store, sessionId)[0]?.id ?? "";
-  const claims = store.state(subjectOf({ sessionId })).claims ?? [];
+  const claims = claimsOf(store, sessionId);
   const lastClaimedAt =
     claims
       .map(({ claimedAt }) => claimedAt)

@@ -3,7 +3,7 @@ import type { Finding } from "../../core/finding.ts";
 import type { Surface } from "../../core/item.ts";
 import { APART_MARK, MAYBE_SAME_MARK } from "../../core/merge/plan.ts";
 import { quietBefore } from "../../core/rules.ts";
-import { marksOfKind } from "../../core/store/import-state.ts";
+import { marksOfKind } from "../../core/store/marks.ts";
 import { isOpen } from "../../core/task.ts";
 import { shorten } from "../../core/text.ts";
 import { itemsOf, lastSeen, locateItems, named, raise, standingTasks } from "./raise.ts";

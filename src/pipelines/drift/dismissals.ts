@@ -1,6 +1,6 @@
 import { hash } from "node:crypto";
 import type { Finding } from "../../core/finding.ts";
-import { marksOfKind } from "../../core/store/import-state.ts";
+import { marksOfKind } from "../../core/store/marks.ts";
 import type { Store } from "../../core/store/store.ts";
 import type { Mark } from "../../core/task.ts";
 

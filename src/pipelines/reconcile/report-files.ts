@@ -2,7 +2,7 @@ import { readdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import type { DriftReport } from "../../core/finding.ts";
 import { ERASED_MARK } from "../../core/merge/erased.ts";
-import { marksOfKind } from "../../core/store/import-state.ts";
+import { marksOfKind } from "../../core/store/marks.ts";
 import { erasedPhrases } from "../removal/redact.ts";
 import { driftMarkdown } from "../reports/markdown.ts";
 import { fileTime } from "../snapshot/shelf.ts";

@@ -1,7 +1,7 @@
 import type { Draft } from "../../core/events.ts";
 import { verification } from "../../core/freshness.ts";
 import { statusPatch } from "../../core/rules.ts";
-import { marksOfKind } from "../../core/store/import-state.ts";
+import { marksOfKind } from "../../core/store/marks.ts";
 import { isOpen, type Task } from "../../core/task.ts";
 import { checkEvidence } from "../drift/evidence-check.ts";
 import { standingTasks } from "../drift/raise.ts";

@@ -1,5 +1,5 @@
 import { PHRASE_MARK, Phrases } from "../../core/erasure/phrases.ts";
-import { marksOfKind } from "../../core/store/import-state.ts";
+import { marksOfKind } from "../../core/store/marks.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 
 /**

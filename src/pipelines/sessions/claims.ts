@@ -3,9 +3,8 @@ import { dirname, join, relative, resolve } from "node:path";
 import { groupBy } from "../../core/collections.ts";
 import { SpineError } from "../../core/errors.ts";
 import { nonBlank } from "../../core/rules.ts";
-import { heldTasks, type LiveClaim, liveClaims } from "../../core/store/session-queries.ts";
+import { claimsOf, heldTasks, type LiveClaim, liveClaims } from "../../core/store/session-queries.ts";
 import type { Store } from "../../core/store/store.ts";
-import { subjectOf } from "../../core/store/subjects.ts";
 import type { Page } from "../../core/store/task-queries.ts";
 import { isOpen } from "../../core/task.ts";
 import { isInside, isOnOtherHost } from "../workspace/paths.ts";
@@ -84,7 +83,7 @@ export function dropClaims(
   paths: string[] = [],
 ): string[] {
   const named = new Set(paths);
-  const claims = (store.state(subjectOf({ sessionId })).claims ?? [])
+  const claims = claimsOf(store, sessionId)
     .filter((claim) => (taskId ?? claim.taskId) === claim.taskId && (named.size === 0 || named.has(claim.path)))
     .map((claim) => ({ path: claim.path, taskId: claim.taskId }));
   if (claims.length > 0) record({ type: "unclaimed", sessionId, change: { drop: { claims } } });

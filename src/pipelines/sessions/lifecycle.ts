@@ -3,8 +3,7 @@ import type { Draft } from "../../core/events.ts";
 import { randomId } from "../../core/ids.ts";
 import { statusPatch } from "../../core/rules.ts";
 import { type KnownIds, type Session, withIds } from "../../core/session.ts";
-import { findSession, heldTasks } from "../../core/store/session-queries.ts";
-import { subjectOf } from "../../core/store/subjects.ts";
+import { claimsOf, findSession, heldTasks } from "../../core/store/session-queries.ts";
 import { type Transaction, transactionOf, type Workspace } from "../workspace/workspace.ts";
 import { agentName, sessionOf, type Worker, type WorkerNames, workerOf } from "./caller.ts";
 import { withClaudeIds } from "./claude-ids.ts";
@@ -59,8 +58,8 @@ export function endSession(
     const set = statusPatch(task, "pending", author);
     record({ type: "released", taskId: task.id, note: `Session ${id} was ${status}.`, change: { set } });
   }
-  const claims = store.state(subjectOf({ sessionId: id })).claims?.map(({ path, taskId }) => ({ path, taskId }));
-  const change = { set: { status, endedAt: author.ts }, ...(claims && { drop: { claims } }) };
+  const claims = claimsOf(store, id).map(({ path, taskId }) => ({ path, taskId }));
+  const change = { set: { status, endedAt: author.ts }, ...(claims.length > 0 && { drop: { claims } }) };
   record({ type: status, sessionId: id, note: why, change });
   return tasks.map((task) => task.id);
 }

@@ -3,7 +3,7 @@ import { closedChildren, closedRoots } from "../../core/store/closed-tasks.ts";
 import type { Page } from "../../core/store/task-queries.ts";
 import type { SearchFilter } from "../../core/store/task-search.ts";
 import { type Artifact, isOpen, type Status, type Task } from "../../core/task.ts";
-import { checkedDay } from "../tasks/fields.ts";
+import { dayStart } from "../../core/typed-time.ts";
 import { findFolder } from "../tasks/folder.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 
@@ -58,18 +58,11 @@ function entryOf(task: Task): HistoryEntry {
   };
 }
 
-/** When the local day `day`, or the one `later` days after it, begins. */
-function startOf(day: string, later = 0): string {
-  const start = new Date(`${checkedDay(day.trim())}T00:00:00`);
-  start.setDate(start.getDate() + later);
-  return start.toISOString();
-}
-
 export function filterOf(workspace: Workspace, input: HistoryInput): SearchFilter {
   const name = input.workspace?.trim();
   const found = name && findFolder(workspace, name);
-  const from = input.since && startOf(input.since);
-  const to = input.until && startOf(input.until, 1);
+  const from = input.since && dayStart(input.since);
+  const to = input.until && dayStart(input.until, 1);
   if (from && to && from >= to)
     throw new SpineError("bad-date", `${input.since} is after ${input.until}.`, "Swap the two days.");
   // A folder that is gone by now still has a history.

@@ -1,8 +1,8 @@
-import { SpineError } from "../../core/errors.ts";
 import { EPHEMERAL_DAYS, nonBlank } from "../../core/rules.ts";
 import type { Patch, Task, Tier } from "../../core/task.ts";
 import { oneLine } from "../../core/text.ts";
 import { daysLater } from "../../core/time.ts";
+import { checkedDay } from "../../core/typed-time.ts";
 
 const TEXT_FIELDS = [
   "body",
@@ -20,16 +20,6 @@ const TEXT_FIELDS = [
 export type FieldInput = { [Field in (typeof TEXT_FIELDS)[number] | "title" | "due"]?: string | undefined } & {
   tier?: Tier | undefined;
 };
-
-export function checkedDay(text: string): string {
-  const day = new Date(`${text}T00:00:00Z`);
-  if (!Number.isNaN(day.getTime()) && day.toISOString().slice(0, 10) === text) return text;
-  throw new SpineError(
-    "bad-date",
-    `"${text}" is not a day in the form YYYY-MM-DD.`,
-    "Write the year first, as in 2027-03-31.",
-  );
-}
 
 export function patchOf(input: FieldInput, now: Date, task?: Task): Patch<Task> {
   const patch: Patch<Task> = {};

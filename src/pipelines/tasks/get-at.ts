@@ -3,9 +3,9 @@ import { latestHistory } from "../../core/history.ts";
 import { latestEventsAt, loggedTaskId, taskStateAt, tasksNaming } from "../../core/store/log-queries.ts";
 import { INVERSE_LINKS, type Relation } from "../../core/store/task-queries.ts";
 import type { Task } from "../../core/task.ts";
+import { instantIn } from "../../core/typed-time.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { detailOf, type TaskDetail } from "./get.ts";
-import { instantIn } from "./moment.ts";
 
 const relation = (type: string, task: Task | undefined): Relation[] =>
   task ? [{ type, task: task.id, title: task.title, status: task.status }] : [];

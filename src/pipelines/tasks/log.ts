@@ -2,8 +2,8 @@ import { type HistoryLine, historyLines } from "../../core/history.ts";
 import { latestEvents, loggedTaskId } from "../../core/store/log-queries.ts";
 import { requireRun } from "../../core/store/runs.ts";
 import type { Page } from "../../core/store/task-queries.ts";
+import { instantIn } from "../../core/typed-time.ts";
 import type { Workspace } from "../workspace/workspace.ts";
-import { instantIn } from "./moment.ts";
 
 export interface LogInput extends Page {
   id?: string | undefined;

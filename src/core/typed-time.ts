@@ -1,7 +1,16 @@
-import { SpineError } from "../../core/errors.ts";
-import { checkedDay } from "./fields.ts";
+import { SpineError } from "./errors.ts";
 
 const MOMENT = /^(\d{4}-\d\d-\d\d)(?:[T ](\d\d?:\d\d)(:\d\d)?(\.\d{1,9})? ?(Z|[+-]\d\d:?\d\d)?)?$/i;
+
+export function checkedDay(text: string): string {
+  const day = new Date(`${text}T00:00:00Z`);
+  if (!Number.isNaN(day.getTime()) && day.toISOString().slice(0, 10) === text) return text;
+  throw new SpineError(
+    "bad-date",
+    `"${text}" is not a day in the form YYYY-MM-DD.`,
+    "Write the year first, as in 2027-03-31.",
+  );
+}
 
 /**
  * The first or last instant of a typed day, minute or second, as ISO 8601 in UTC. With no zone it is on the machine's
@@ -15,4 +24,11 @@ export function instantIn(typed: string, edge: "start" | "end"): string {
   if (!Number.isNaN(time)) return new Date(time).toISOString();
   const hint = 'Write it as 2027-03-31, "2027-03-31 14:30" or 2027-03-31T14:30:00Z.';
   throw new SpineError("bad-date", `"${typed}" is not a day or a time.`, hint);
+}
+
+/** When the local day `day`, or the one `later` days after it, begins. */
+export function dayStart(day: string, later = 0): string {
+  const start = new Date(`${checkedDay(day.trim())}T00:00:00`);
+  start.setDate(start.getDate() + later);
+  return start.toISOString();
 }

@@ -1,7 +1,8 @@
 export const DAY_MS = 86_400_000;
 
 /** The time on the machine's clock, as YYYY-MM-DD HH:MM. */
-export function localMinute(moment: Date): string {
+export function localMinute(time: Date | string | number): string {
+  const moment = new Date(time);
   return new Date(moment.getTime() - moment.getTimezoneOffset() * 60_000).toISOString().slice(0, 16).replace("T", " ");
 }
 

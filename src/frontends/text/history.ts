@@ -16,7 +16,7 @@ function durationText(ms: number): string {
 function entryLines(entry: HistoryEntry, terminal: Terminal): string[] {
   const { id, artifacts, children, moreChildren } = entry;
   const facts = [
-    entry.completedAt && localMinute(new Date(entry.completedAt)),
+    entry.completedAt && localMinute(entry.completedAt),
     entry.durationMs && `took ${durationText(entry.durationMs)}`,
     entry.cost !== undefined && `$${entry.cost.toFixed(2)}`,
     entry.workspace !== "." && `in ${entry.workspace}`,

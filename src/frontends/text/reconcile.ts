@@ -23,7 +23,7 @@ function driftLine({ drift, since, newFindings, goneFindings }: ReconcileReport)
     newFindings.length + goneFindings.length === 0
       ? "no change"
       : `${newFindings.length} new and ${goneFindings.length} gone`;
-  return `${total}; ${change} since ${localMinute(new Date(since.at))}`;
+  return `${total}; ${change} since ${localMinute(since.at)}`;
 }
 
 export function reconcileText(report: ReconcileReport, terminal: Terminal): string {

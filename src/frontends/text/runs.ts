@@ -12,7 +12,7 @@ export function runsText(runs: Run[], terminal: Terminal): string {
     );
     return [
       id,
-      localMinute(new Date(at)),
+      localMinute(at),
       kind,
       actor,
       facts.join(", "),

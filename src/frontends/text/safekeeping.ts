@@ -19,7 +19,7 @@ export function snapshotsText(snapshots: Snapshot[], terminal: Terminal): string
   if (!newest) return "No snapshots yet. `spine snapshot` takes one.";
   const rows = snapshots.map(({ number, at, reason, anchor, bytes }) => [
     String(number),
-    localMinute(new Date(at)),
+    localMinute(at),
     reason,
     plural(anchor.eventId, "event"),
     sizeOf(bytes),
@@ -58,7 +58,7 @@ function changeLines(result: RestoreResult, terminal: Terminal): string[] {
 
 export function restoreText(result: RestoreResult, terminal: Terminal): string {
   const { confirm, from, lastEventAt, passedOver, present, snapshot } = result;
-  const source = `${from}${lastEventAt ? `, last changed ${localMinute(new Date(lastEventAt))}` : ""}`;
+  const source = `${from}${lastEventAt ? `, last changed ${localMinute(lastEventAt)}` : ""}`;
   const changes = changeLines(result, terminal);
   if (confirm === null) {
     const aside =

@@ -14,8 +14,6 @@ import type {
 import { statusText } from "./tasks.ts";
 import { indented, paragraphs, type Terminal } from "./terminal.ts";
 
-const minuteOf = (ts: string): string => localMinute(new Date(ts));
-
 function durationText(seconds: number): string {
   if (seconds < 60) return `${seconds} s`;
   const minutes = Math.round(seconds / 60);
@@ -64,8 +62,8 @@ export function sessionsText(
     id,
     process === "gone" ? terminal.paint("red", "gone") : status,
     shorten(name ? `${agent} (${name})` : agent, 40),
-    minuteOf(createdAt),
-    minuteOf(lastActiveAt),
+    localMinute(createdAt),
+    localMinute(lastActiveAt),
     task ? `${task.id} ${shorten(task.title, 50)}${more.length > 0 ? ` and ${more.length} more` : ""}` : "",
   ]);
   const header = ["Session", "State", "Agent", "Since", "Last active", "Working on"];
@@ -80,9 +78,9 @@ export function sessionsText(
 
 export function sessionText(session: SessionDetail, terminal: Terminal): string {
   const facts = [
-    ["since", minuteOf(session.createdAt)],
-    ["last active", minuteOf(session.lastActiveAt)],
-    session.endedAt ? ["ended", minuteOf(session.endedAt)] : ["process", session.process ?? ""],
+    ["since", localMinute(session.createdAt)],
+    ["last active", localMinute(session.lastActiveAt)],
+    session.endedAt ? ["ended", localMinute(session.endedAt)] : ["process", session.process ?? ""],
     ["work", totalsText(session)],
     ...idRows(session, terminal),
   ];
@@ -104,7 +102,7 @@ export function claimText({ task, claimed, released, collisions }: ClaimReceipt,
     `Claimed ${claimed.length === 1 ? claimed[0] : plural(claimed.length, "path")}${task ? ` for ${task}` : ""}.`,
     ...collisions.map(
       (other) =>
-        `${terminal.paint("red", "Collision:")} ${holder(other)} has claimed ${other.path} since ${minuteOf(other.claimedAt)}.`,
+        `${terminal.paint("red", "Collision:")} ${holder(other)} has claimed ${other.path} since ${localMinute(other.claimedAt)}.`,
     ),
   ].join("\n");
 }
@@ -114,7 +112,7 @@ export function claimsText({ claims, total }: { claims: ClaimRow[]; total: numbe
   const rows = claims.map((claim) => [
     claim.path,
     holder(claim),
-    minuteOf(claim.claimedAt),
+    localMinute(claim.claimedAt),
     claim.collidesWith.length > 0
       ? terminal.paint("red", `collides with ${shorten([...new Set(claim.collidesWith.map(holder))].join(", "))}`)
       : "",

@@ -78,7 +78,7 @@ export function listText({ tasks, total, needVerification }: TaskList, terminal:
 export function historyRow({ ts, type, actor = "", from, to, note, evidence, fields }: HistoryLine): string[] {
   const change = [from, to].filter(Boolean).join(type.endsWith("linked") ? " " : " -> ");
   return [
-    localMinute(new Date(ts)),
+    localMinute(ts),
     actor,
     type,
     shorten([change, fields?.join(", "), note, evidence].filter(Boolean).join("; ")),
@@ -107,7 +107,7 @@ function factRows(task: TaskDetail): string[][] {
     if (value === null || Array.isArray(value) || SHOWN_APART.includes(field)) return [];
     const label = field.replace(/At$/, "").replace(/[A-Z]/g, (capital) => ` ${capital.toLowerCase()}`);
     const text = field.endsWith("At")
-      ? localMinute(new Date(value as string))
+      ? localMinute(value as string)
       : typeof value === "object"
         ? JSON.stringify(value)
         : String(value);
@@ -129,7 +129,7 @@ export function taskText(task: TaskDetail, terminal: Terminal): string {
   const isMet = (criterion: string): boolean =>
     task.criteriaResults?.some((result) => result.criterion === criterion && result.met) ?? false;
   return paragraphs(
-    !!task.asOf && [terminal.paint("yellow", `As of ${localMinute(new Date(task.asOf))}`)],
+    !!task.asOf && [terminal.paint("yellow", `As of ${localMinute(task.asOf)}`)],
     [
       receiptText({ id: task.id, status: task.status, title: task.title }, terminal),
       ...indented(terminal.table(factRows(task))),

@@ -69,7 +69,7 @@ export function openCredentials(workspace: Workspace): Credentials {
     throw new SpineError("not-set-up", "This workspace has no administrator yet.", "Run `spine-admin setup`.");
   if (credentials.lockedUntil <= workspace.now().getTime()) return credentials;
   logAdminEvent(workspace, "refused-while-locked");
-  const until = localMinute(new Date(credentials.lockedUntil + 60_000));
+  const until = localMinute(credentials.lockedUntil + 60_000);
   throw new SpineError("locked", `There were ${credentials.failures} failed tries in a row.`, `Try again at ${until}.`);
 }
 

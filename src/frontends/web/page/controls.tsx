@@ -37,7 +37,7 @@ export function ago(at: string): string {
 }
 
 export function minuteOf(at: string): string {
-  return Number.isNaN(Date.parse(at)) ? at : localMinute(new Date(at));
+  return Number.isNaN(Date.parse(at)) ? at : localMinute(at);
 }
 
 export function Ago({ at }: { at: string }): VNode {

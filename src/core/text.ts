@@ -25,3 +25,9 @@ export function shorten(text: string, limit: number = TITLE_LIMIT): string {
 export function plural(count: number, noun: string, nouns: string = `${noun}s`): string {
   return `${String(count).replace(/\B(?=(\d{3})+$)/g, ",")} ${count === 1 ? noun : nouns}`;
 }
+
+/** The first `most` names, and how many more there are. */
+export function firstNames(names: string[], most = 5): string {
+  const more = names.length > most ? ` and ${names.length - most} more` : "";
+  return names.slice(0, most).join(", ") + more;
+}

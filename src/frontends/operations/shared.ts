@@ -1,4 +1,5 @@
 import { type Problem, place } from "../../core/item.ts";
+import { moreLine, SEE_JSON } from "../text/terminal.ts";
 
 export const TASK_ID = { type: "string", about: "The task's id", required: true, positional: true } as const;
 export const VERBOSE = { type: "boolean", about: "Show everything, not one screen", callers: ["cli"] } as const;
@@ -15,10 +16,7 @@ export function problemLines({ problems }: { problems: Problem[] }): string[] {
   const line = (problem: Problem): string =>
     `${problem.severity}: ${problem.surface}: ${place(problem)}: ${problem.message}`;
   const warnings = problems.filter(({ severity }) => severity === "warning");
-  const more =
-    warnings.length > SHOWN_WARNINGS
-      ? [`and ${warnings.length - SHOWN_WARNINGS} more warnings; --json has them all`]
-      : [];
+  const more = moreLine(warnings.length, SHOWN_WARNINGS, ` warnings${SEE_JSON}`);
   return [
     ...problems.filter(({ severity }) => severity === "error").map(line),
     ...warnings.slice(0, SHOWN_WARNINGS).map(line),

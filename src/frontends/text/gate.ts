@@ -1,13 +1,13 @@
 import { plural, shorten } from "../../core/text.ts";
 import type { Affected, GateResult } from "../../pipelines/bulk-gate.ts";
 import { statusText } from "./tasks.ts";
-import { indented, paragraphs, type Terminal } from "./terminal.ts";
+import { indented, moreLine, paragraphs, SEE_JSON, type Terminal } from "./terminal.ts";
 
 const SHOWN_ROWS = 40;
 
 /** The first rows as an indented table, and how many more there are. */
 export function firstRows<Row>(rows: Row[], cells: (row: Row) => string[], terminal: Terminal): string[] {
-  const more = rows.length > SHOWN_ROWS ? [`and ${rows.length - SHOWN_ROWS} more; --json has them all`] : [];
+  const more = moreLine(rows.length, SHOWN_ROWS, SEE_JSON);
   return indented([...terminal.table(rows.slice(0, SHOWN_ROWS).map(cells)), ...more]);
 }
 

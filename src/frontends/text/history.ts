@@ -2,7 +2,7 @@ import { plural, shorten } from "../../core/text.ts";
 import { localMinute } from "../../core/time.ts";
 import type { History, HistoryEntry } from "../../pipelines/history/history.ts";
 import { statusText } from "./tasks.ts";
-import { indented, paragraphs, type Terminal } from "./terminal.ts";
+import { indented, PAGING_HINT, paragraphs, type Terminal } from "./terminal.ts";
 
 const SHOWN_ARTIFACTS = 5;
 
@@ -45,6 +45,6 @@ export function historyText({ tasks, total }: History, terminal: Terminal): stri
   if (total === 0) return "No closed task matches.";
   const count = plural(total, "entry", "entries");
   return paragraphs(tasks.flatMap((entry) => [...entryLines(entry, terminal), ""]).slice(0, -1), [
-    tasks.length < total ? `${tasks.length} of ${count}. Use --limit and --offset for more.` : `${count}.`,
+    tasks.length < total ? `${tasks.length} of ${count}. ${PAGING_HINT}` : `${count}.`,
   ]);
 }

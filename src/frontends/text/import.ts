@@ -10,7 +10,7 @@ import {
   nextStep,
   skippedByReason,
 } from "../../pipelines/reports/import-digest.ts";
-import { indented, paragraphs, type Terminal } from "./terminal.ts";
+import { indented, moreLine, paragraphs, type Terminal } from "./terminal.ts";
 
 export { NOTHING_FOUND };
 
@@ -48,7 +48,7 @@ export function importText(report: ImportReport, terminal: Terminal, verbose: bo
     ],
     undecided.length > 0 && [
       heading(`To decide${report.run === null ? " after the import" : ""}, with \`spine triage\``),
-      ...indented(shown.length < undecided.length ? [...shown, `and ${undecided.length - shown.length} more`] : shown),
+      ...indented([...shown, ...moreLine(undecided.length, shown.length)]),
     ],
     [nextStep(report)],
   );

@@ -4,7 +4,7 @@ import type { Taken } from "../../pipelines/plans/next.ts";
 import type { PlanView, Step } from "../../pipelines/plans/show.ts";
 import type { Receipt } from "../../pipelines/tasks/receipt.ts";
 import { receiptText, statusText } from "./tasks.ts";
-import { indented, paragraphs, type Terminal } from "./terminal.ts";
+import { indented, PAGING_HINT, paragraphs, type Terminal } from "./terminal.ts";
 
 const MAX_INDENT = 10;
 
@@ -36,15 +36,13 @@ export function planText(plan: PlanView, terminal: Terminal): string {
     [receiptText(plan, terminal), ...indented(outcomeLines(plan))],
     terminal.table(rows),
     [plan.total === 0 ? "It has no steps." : `${plural(plan.total, "step")}: ${counts.join(", ")}.`],
-    plan.steps.length < plan.total && [`${plan.steps.length} are shown. Use --limit and --offset for more.`],
+    plan.steps.length < plan.total && [`${plan.steps.length} are shown. ${PAGING_HINT}`],
   );
 }
 
 export function takenText(taken: Taken, terminal: Terminal): string {
   if (!taken.task) return taken.why;
   const { task, session } = taken;
-  const section = (title: string, lines: string[] = []): string[] | false =>
-    lines.length > 0 && [terminal.paint("bold", title), ...indented(lines)];
   const handed = task.handed.flatMap((other) => [
     [other.from, other.id, statusText(other.status, terminal), shorten(other.title, 90)],
     ...outcomeLines(other).map((line) => ["", "", "", `  ${line}`]),
@@ -53,14 +51,14 @@ export function takenText(taken: Taken, terminal: Terminal): string {
     [receiptText(task, terminal), `  ${task.plan ? `step ${task.address} of ${task.plan}, ` : ""}taken by ${session}`],
     task.step !== undefined && [`It is in the workflow, at ${task.step}.`],
     task.body?.split("\n"),
-    section("Definition of done", task.definitionOfDone),
-    section("Handed back because", task.reason?.split("\n")),
-    section("Notes", task.notes?.split("\n")),
-    section(
+    terminal.section("Definition of done", task.definitionOfDone),
+    terminal.section("Handed back because", task.reason?.split("\n")),
+    terminal.section("Notes", task.notes?.split("\n")),
+    terminal.section(
       "State",
       Object.entries(task.state).map(([key, value]) => `${key}: ${JSON.stringify(value)}`),
     ),
-    section("Handed on", terminal.table(handed)),
+    terminal.section("Handed on", terminal.table(handed)),
   );
 }
 

@@ -12,7 +12,7 @@ import type {
   SessionTotals,
 } from "../../pipelines/sessions/sessions.ts";
 import { statusText } from "./tasks.ts";
-import { indented, paragraphs, type Terminal } from "./terminal.ts";
+import { indented, PAGING_HINT, paragraphs, type Terminal } from "./terminal.ts";
 
 function durationText(seconds: number): string {
   if (seconds < 60) return `${seconds} s`;
@@ -41,7 +41,7 @@ function heading({ id, status, agent, owner }: SessionReceipt, terminal: Termina
 }
 
 function pageNote(shown: number, total: number): string[] | false {
-  return shown < total && [`${shown} of ${total}. Use --limit and --offset for more.`];
+  return shown < total && [`${shown} of ${total}. ${PAGING_HINT}`];
 }
 
 export function claimedSessionText(receipt: SessionReceipt & KnownIds, terminal: Terminal): string {
@@ -87,8 +87,8 @@ export function sessionText(session: SessionDetail, terminal: Terminal): string 
   const tasks = session.touched.map(({ id, status, title }) => [id, statusText(status, terminal), shorten(title, 80)]);
   return paragraphs(
     [heading(session, terminal), ...indented(terminal.table(facts))],
-    tasks.length > 0 && [terminal.paint("bold", "Tasks"), ...indented(terminal.table(tasks))],
-    session.files.length > 0 && [terminal.paint("bold", "Files"), ...indented(session.files)],
+    terminal.section("Tasks", terminal.table(tasks)),
+    terminal.section("Files", session.files),
   );
 }
 
@@ -122,11 +122,11 @@ export function claimsText({ claims, total }: { claims: ClaimRow[]; total: numbe
 
 export function reapText({ reap, keep, applied }: ReapPlan & { applied: boolean }, terminal: Terminal): string {
   if (reap.length + keep.length === 0) return "No session is open.";
-  const section = (title: string, sessions: Verdict[]): string[] | false => {
+  const section = (title: string, sessions: Verdict[]): string[] => {
     const rows = sessions.map(({ id, agent, why, tasks, claims }) => {
       return [id, shorten(agent, 40), why, `${plural(tasks.length, "task")}, ${plural(claims, "claim")}`];
     });
-    return rows.length > 0 && [terminal.paint("bold", title), ...indented(terminal.table(rows))];
+    return terminal.section(title, terminal.table(rows));
   };
   const outcome = applied
     ? "Their tasks are pending again and their claims are gone."

@@ -3,7 +3,7 @@ import { plural, shorten } from "../../core/text.ts";
 import type { MigrationStatus, SurfaceStatus } from "../../pipelines/migration.ts";
 import type { SyncReport } from "../../pipelines/sync/sync.ts";
 import { NOTHING_FOUND } from "./import.ts";
-import { indented, paragraphs, type Style, type Terminal } from "./terminal.ts";
+import { indented, moreLine, paragraphs, type Style, type Terminal } from "./terminal.ts";
 
 const SHOWN_EDITS = 20;
 const DIFF_STYLES: Record<string, Style> = { "+": "green", "-": "red", "@": "cyan" };
@@ -14,7 +14,7 @@ export function syncText({ applied, diff, edits, run }: SyncReport, terminal: Te
   const rows = terminal.table(
     edits.slice(0, SHOWN_EDITS).map((edit) => [edit.task, edit.to, place(edit), shorten(edit.title, 60)]),
   );
-  if (edits.length > SHOWN_EDITS) rows.push(`and ${edits.length - SHOWN_EDITS} more`);
+  rows.push(...moreLine(edits.length, SHOWN_EDITS));
   return paragraphs(
     [`Wrote ${plural(edits.length, "edit")} as run ${run}.`, ...indented(rows)],
     [`To take them back: spine undo ${run}`],

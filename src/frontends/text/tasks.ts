@@ -7,7 +7,7 @@ import type { TaskDetail } from "../../pipelines/tasks/get.ts";
 import type { ListRow, TaskList } from "../../pipelines/tasks/list.ts";
 import type { Receipt } from "../../pipelines/tasks/receipt.ts";
 import type { VerifyResult } from "../../pipelines/tasks/verify.ts";
-import { indented, paragraphs, type Style, type Terminal } from "./terminal.ts";
+import { indented, PAGING_HINT, paragraphs, type Style, type Terminal } from "./terminal.ts";
 
 const SHOWN_HISTORY = 20;
 
@@ -69,9 +69,7 @@ export function listText({ tasks, total, needVerification }: TaskList, terminal:
     return [task.id, statusText(task.status, terminal), `${title}  ${terminal.paint("dim", notes && `(${notes})`)}`];
   });
   const count =
-    tasks.length < total
-      ? `${tasks.length} of ${plural(total, "task")}. Use --limit and --offset for more.`
-      : `${plural(total, "task")}.`;
+    tasks.length < total ? `${tasks.length} of ${plural(total, "task")}. ${PAGING_HINT}` : `${plural(total, "task")}.`;
   return paragraphs(terminal.table(rows), [`${count} ${advice}`]);
 }
 
@@ -118,8 +116,6 @@ function factRows(task: TaskDetail): string[][] {
 }
 
 export function taskText(task: TaskDetail, terminal: Terminal): string {
-  const section = (title: string, lines: string[] | undefined): string[] | false =>
-    !!lines?.length && [terminal.paint("bold", title), ...indented(lines)];
   const related = (type: string, id: string, status: Status, title: string): string[] => [
     type,
     id,
@@ -135,25 +131,28 @@ export function taskText(task: TaskDetail, terminal: Terminal): string {
       ...indented(terminal.table(factRows(task))),
     ],
     task.body?.split("\n"),
-    section(
+    terminal.section(
       "Definition of done",
       task.definitionOfDone?.map((criterion) => `[${isMet(criterion) ? "x" : " "}] ${criterion}`),
     ),
-    section("Result", task.result?.split("\n")),
-    section("Notes", task.notes?.split("\n")),
-    section("Artifacts", terminal.table(task.artifacts?.map(({ kind, value }) => [kind, value]) ?? [])),
-    section(
+    terminal.section("Result", task.result?.split("\n")),
+    terminal.section("Notes", task.notes?.split("\n")),
+    terminal.section("Artifacts", terminal.table(task.artifacts?.map(({ kind, value }) => [kind, value]) ?? [])),
+    terminal.section(
       "Sources",
       terminal.table(
         task.sources.map((source) => [source.surface, place(source), source.claim, shorten(source.title, 70)]),
       ),
     ),
-    section("Links", terminal.table(task.links.map((link) => related(link.type, link.task, link.status, link.title)))),
-    section(
+    terminal.section(
+      "Links",
+      terminal.table(task.links.map((link) => related(link.type, link.task, link.status, link.title))),
+    ),
+    terminal.section(
       "Sub-tasks",
       terminal.table(task.children.map((child) => related("", child.id, child.status, child.title))),
     ),
-    section(
+    terminal.section(
       task.history.length > SHOWN_HISTORY ? `History (the latest; spine log ${task.id} has all)` : "History",
       terminal.table(task.history.slice(-SHOWN_HISTORY).map(historyRow)),
     ),

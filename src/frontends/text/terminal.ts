@@ -50,6 +50,11 @@ export class Terminal {
     );
   }
 
+  /** Indented lines under a bold title, or nothing where there are none. */
+  section(title: string, lines: string[] = []): string[] {
+    return lines.length > 0 ? [this.paint("bold", title), ...indented(lines)] : [];
+  }
+
   finish(text: string): string {
     return inert(text).replace(MARKER, (marker) =>
       this.colour ? `\x1b[${CODES[marker.charCodeAt(0) - STYLE_BASE]}m` : "",
@@ -65,3 +70,11 @@ export function indented(lines: string[]): string[] {
 export function paragraphs(...blocks: (string[] | false | undefined)[]): string {
   return blocks.flatMap((lines) => (lines && lines.length > 0 ? [lines.join("\n")] : [])).join("\n\n");
 }
+
+/** The line that ends a list which shows `shown` of `total` rows, if that is not all. */
+export function moreLine(total: number, shown: number, note = ""): string[] {
+  return total > shown ? [`and ${total - shown} more${note}`] : [];
+}
+
+export const SEE_JSON = "; --json has them all";
+export const PAGING_HINT = "Use --limit and --offset for more.";

@@ -7,7 +7,7 @@ import type { FinishReport } from "../../pipelines/workflow/finish.ts";
 import type { StepReceipt } from "../../pipelines/workflow/steps.ts";
 import type { ReviewReport } from "../../pipelines/workflow/verdict.ts";
 import { receiptText } from "./tasks.ts";
-import { indented, paragraphs, type Style, type Terminal } from "./terminal.ts";
+import { indented, moreLine, paragraphs, SEE_JSON, type Style, type Terminal } from "./terminal.ts";
 
 const SHOWN_FILES = 30;
 const OUTCOME_STYLES: Readonly<Record<Outcome, Style>> = { passed: "green", failed: "red", unanswered: "yellow" };
@@ -41,7 +41,7 @@ export function reviewText({ id, gateStatus, stages, next }: ReviewReport, termi
 export function finishText(report: FinishReport, terminal: Terminal): string {
   const { how, applied, files, actions, commit, request } = report;
   const steps = indented(actions.map(({ does }, index) => `${applied ? "✓" : `${index + 1}.`} ${does}`));
-  const more = files.length > SHOWN_FILES ? [`and ${files.length - SHOWN_FILES} more; --json has them all`] : [];
+  const more = moreLine(files.length, SHOWN_FILES, SEE_JSON);
   if (!applied) {
     return paragraphs(
       [receiptText(report, terminal)],

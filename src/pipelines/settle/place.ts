@@ -2,6 +2,7 @@ import { resolve } from "node:path";
 import { SpineError } from "../../core/errors.ts";
 import { place, type SourceItem } from "../../core/item.ts";
 import type { Entry } from "../../core/merge/entry.ts";
+import { firstNames } from "../../core/text.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 
 const LISTED_PLACES = 8;
@@ -12,9 +13,10 @@ export function addressOf(item: SourceItem): string {
 }
 
 export function addressList(entries: Entry[]): string {
-  const more = entries.length > LISTED_PLACES ? ` and ${entries.length - LISTED_PLACES} more` : "";
-  const listed = entries.slice(0, LISTED_PLACES).map(({ item }) => addressOf(item));
-  return listed.join(", ") + more;
+  return firstNames(
+    entries.map(({ item }) => addressOf(item)),
+    LISTED_PLACES,
+  );
 }
 
 /** The entry that a person means by `file:line`, a row's id, `file:id`, or a file or surface that has only one. */

@@ -3,10 +3,11 @@ import { ancestorsOf } from "../../core/store/plan-queries.ts";
 import type { Store } from "../../core/store/store.ts";
 import { taskOnBranch } from "../../core/store/workflow-tasks.ts";
 import type { Task } from "../../core/task.ts";
+import { firstNames } from "../../core/text.ts";
 import { branchNameOf } from "../../core/workflow/branch-name.ts";
 import type { Branch } from "../../core/workflow/flow.ts";
 import type { Workspace } from "../workspace/workspace.ts";
-import { listed, Repository } from "./repository.ts";
+import { Repository } from "./repository.ts";
 import type { Tree } from "./tree.ts";
 
 export function repositoryOf(workspace: Workspace, task: Task, tree: Tree): Repository {
@@ -37,7 +38,7 @@ export function plannedBranch(repository: Repository, task: Task, base: string, 
   if (changed.length > 0) {
     throw new SpineError(
       "dirty-tree",
-      `The tree has uncommitted changes: ${listed(changed)}.`,
+      `The tree has uncommitted changes: ${firstNames(changed)}.`,
       "Commit or stash them. If they belong to this task, run `spine flow advance` with --carry-changes.",
     );
   }

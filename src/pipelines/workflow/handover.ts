@@ -1,7 +1,8 @@
 import { SpineError } from "../../core/errors.ts";
+import { firstNames } from "../../core/text.ts";
 import type { Branch } from "../../core/workflow/flow.ts";
 import { outputOf } from "../workspace/programs.ts";
-import { listed, type Repository } from "./repository.ts";
+import type { Repository } from "./repository.ts";
 
 /** The changes that finishing makes to a repository. None is forced, and each is safe to repeat. */
 export class Handover {
@@ -45,7 +46,7 @@ export class Handover {
     const { name, base: target } = this.branch;
     const cause =
       merge.status === 1 && conflicts.length > 0
-        ? `${name} conflicts with ${target} in ${listed(conflicts)}.`
+        ? `${name} conflicts with ${target} in ${firstNames(conflicts)}.`
         : `${target} has moved on, and this git cannot try the merge aside (2.38 can).`;
     throw new SpineError("merge-conflict", `${cause} The work is committed on its branch.`, hint);
   }

@@ -1,17 +1,12 @@
 import { dirname } from "node:path";
 import { SpineError } from "../../core/errors.ts";
+import { firstNames } from "../../core/text.ts";
 import { readGit } from "../workspace/git.ts";
 import { type Ended, outputOf, type Place, runProgram } from "../workspace/programs.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { entriesOf, ownPaths, type Tree } from "./tree.ts";
 
-const LISTED_PATHS = 5;
 const TRY_AGAIN = "Nothing is lost. Put that right and run this again: it goes on from here.";
-
-export function listed(paths: string[]): string {
-  const more = paths.length > LISTED_PATHS ? ` and ${paths.length - LISTED_PATHS} more` : "";
-  return paths.slice(0, LISTED_PATHS).join(", ") + more;
-}
 
 /** A task's repository. Only `attempt` and `run` can change it or run anything that it configures. */
 export class Repository {
@@ -85,7 +80,7 @@ export class Repository {
     const paths = [...new Set(entries.map((entry) => entry.slice(entry.indexOf("\t") + 1)))];
     if (paths.length === 0) return;
     const hint = "Resolve the files and `git add` them, or abort the merge.";
-    throw new SpineError("merge-conflict", `A merge is unresolved in ${listed(paths)}.`, hint);
+    throw new SpineError("merge-conflict", `A merge is unresolved in ${firstNames(paths)}.`, hint);
   }
 
   uncommitted(): string[] {

@@ -175,6 +175,12 @@ export interface Problem {
   message: string;
 }
 
+export const isError = ({ severity }: Pick<Problem, "severity">): boolean => severity === "error";
+
+export function errorsFirst(problems: Problem[]): Problem[] {
+  return problems.toSorted((a, b) => a.severity.localeCompare(b.severity));
+}
+
 /** A line of a session's Deliverables: no task, but a sign that one was finished. */
 export interface Deliverable {
   file: string;
@@ -203,4 +209,9 @@ export function clientFolderOf(path: string): string | null {
 /** `file:line`, or the file alone for a database row. */
 export function place({ file, line }: Pick<SourceItem, "file" | "line">): string {
   return line === null ? file : `${file}:${line}`;
+}
+
+/** What a database row goes by in its own table. */
+export function rowIdOf({ ref, key }: Pick<SourceItem, "ref" | "key">): string {
+  return ref ?? key;
 }

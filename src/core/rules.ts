@@ -23,6 +23,14 @@ export function quietBefore(now: Date): string {
   return localDay(daysLater(now, -QUIET_DAYS));
 }
 
+/** `before` is the day that `quietBefore` gives. */
+export function hasGoneQuiet(
+  { status, lastMentioned }: Pick<Task, "status" | "lastMentioned">,
+  before: string,
+): boolean {
+  return !!lastMentioned && lastMentioned < before && isOpen(status);
+}
+
 export function nonBlank(text: string, name: string): string {
   if (text.trim() === "") throw new SpineError("blank", `The ${name} is blank.`, `Give a ${name} in a few words.`);
   return text.trim();

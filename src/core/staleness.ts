@@ -1,7 +1,6 @@
-import type { Claim, SourceItem, Statement } from "./item.ts";
+import type { SourceItem, Statement } from "./item.ts";
+import { isClosing } from "./item.ts";
 import { isOpen, type Task } from "./task.ts";
-
-const isOpenClaim = (claim: Claim): boolean => claim !== "done" && claim !== "cancelled";
 
 /** A statement, with a line of null for a database row. */
 export type Said = Omit<Statement, "line"> & { line: number | null };
@@ -16,12 +15,12 @@ export function isLive({ standing, date }: SourceItem, today: string): boolean {
 }
 
 export function openStatements(item: SourceItem): Said[] {
-  return isOpenClaim(item.claim) ? statementsOf(item).filter(({ claim }) => isOpenClaim(claim)) : [];
+  return isClosing(item.claim) ? [] : statementsOf(item).filter(({ claim }) => !isClosing(claim));
 }
 
 export function closedStatements(item: SourceItem): Said[] {
-  if (isOpenClaim(item.claim) && item.claim !== "conflict") return [];
-  return statementsOf(item).filter(({ claim }) => !isOpenClaim(claim));
+  if (!isClosing(item.claim) && item.claim !== "conflict") return [];
+  return statementsOf(item).filter(({ claim }) => isClosing(claim));
 }
 
 /**

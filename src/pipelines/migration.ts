@@ -1,7 +1,7 @@
 import { groupBy } from "../core/collections.ts";
 import { SpineError } from "../core/errors.ts";
 import type { Finding } from "../core/finding.ts";
-import { type Problem, SURFACES, type Surface } from "../core/item.ts";
+import { isError, type Problem, SURFACES, type Surface } from "../core/item.ts";
 import { appendRun } from "../core/store/runs.ts";
 import { plural } from "../core/text.ts";
 import { DRIFT_KINDS, findingsOf } from "./drift/drift.ts";
@@ -42,7 +42,7 @@ export function surfaceStatuses({ readings, plan }: Survey, findings: Finding[])
       skipped: skip,
       unimported: create + attach + update,
       drift: drift.filter(({ locations }) => locations.some((location) => location.surface === surface)).length,
-      errors: reading?.problems.filter(({ severity }) => severity === "error").length ?? 0,
+      errors: reading?.problems.filter(isError).length ?? 0,
     };
     const isSettled = counts.unimported + counts.drift + counts.errors === 0;
     const present = isSettled ? "verified" : own.some(({ known }) => known) ? "imported" : "found";

@@ -8,8 +8,8 @@ export type StalePlace = Pick<Task, "id" | "title" | "status"> &
 const TASKS_LOOKED_AT = 1000;
 
 /**
- * Places that the store has overtaken, going by what their sources said when last read. It opens no source and
- * looks only at the latest settled tasks, so that it costs the same in any workspace.
+ * Places that the store has overtaken: the rule of core/staleness.ts, applied to what the bindings remember.
+ * It opens no source and looks only at the latest settled tasks, so that it costs the same in any workspace.
  */
 export function stalePlaces(store: Store, limit: number): StalePlace[] {
   const sql = `SELECT id, settled.title, status, file, line, claim

@@ -1,4 +1,4 @@
-import { type Problem, place } from "../../core/item.ts";
+import { isError, type Problem, place } from "../../core/item.ts";
 import { moreLine, SEE_JSON } from "../text/terminal.ts";
 
 export const TASK_ID = { type: "string", about: "The task's id", required: true, positional: true } as const;
@@ -17,13 +17,9 @@ export function problemLines({ problems }: { problems: Problem[] }): string[] {
     `${problem.severity}: ${problem.surface}: ${place(problem)}: ${problem.message}`;
   const warnings = problems.filter(({ severity }) => severity === "warning");
   const more = moreLine(warnings.length, SHOWN_WARNINGS, ` warnings${SEE_JSON}`);
-  return [
-    ...problems.filter(({ severity }) => severity === "error").map(line),
-    ...warnings.slice(0, SHOWN_WARNINGS).map(line),
-    ...more,
-  ];
+  return [...problems.filter(isError).map(line), ...warnings.slice(0, SHOWN_WARNINGS).map(line), ...more];
 }
 
 export function failsIfUnreadable({ problems }: { problems: Problem[] }): 0 | 1 {
-  return problems.some(({ severity }) => severity === "error") ? 1 : 0;
+  return problems.some(isError) ? 1 : 0;
 }

@@ -1,7 +1,7 @@
 import { type Freshness, freshnessOf, horizonAt } from "../../core/freshness.ts";
-import { quietBefore } from "../../core/rules.ts";
+import { hasGoneQuiet, quietBefore } from "../../core/rules.ts";
 import { type CardTask, type TreeFilter, treeChildren, treeRoots } from "../../core/store/task-tree.ts";
-import { isOpen, type Tier } from "../../core/task.ts";
+import type { Tier } from "../../core/task.ts";
 import { filterOf, type HistoryInput } from "../history/history.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 
@@ -32,7 +32,7 @@ export function browseTasks(workspace: Workspace, input: BrowseInput): { tasks: 
   const nodeOf = (task: CardTask): TaskNode => ({
     ...task,
     freshness: freshnessOf(task, horizon),
-    goneQuiet: isOpen(task.status) && task.lastMentioned !== undefined && task.lastMentioned < filter.quietBefore,
+    goneQuiet: hasGoneQuiet(task, filter.quietBefore),
     children: [],
     childCount: 0,
   });

@@ -2,7 +2,7 @@ import { groupBy } from "../../core/collections.ts";
 import type { Finding } from "../../core/finding.ts";
 import type { Surface } from "../../core/item.ts";
 import { APART_MARK, MAYBE_SAME_MARK } from "../../core/merge/plan.ts";
-import { quietBefore } from "../../core/rules.ts";
+import { hasGoneQuiet, quietBefore } from "../../core/rules.ts";
 import { marksOfKind } from "../../core/store/marks.ts";
 import { isOpen } from "../../core/task.ts";
 import { shorten } from "../../core/text.ts";
@@ -43,13 +43,10 @@ export function* possibleDuplicates(survey: Survey): Generator<Finding> {
   }
 }
 
-const isQuiet = ({ lastMentioned }: BriefTask, before: string): boolean =>
-  Boolean(lastMentioned && lastMentioned < before);
-
 export function* goneQuiet(survey: Survey): Generator<Finding> {
   const before = quietBefore(survey.workspace.now());
   for (const task of standingTasks(survey)) {
-    if (!isQuiet(task, before) || !isOpen(task.status)) continue;
+    if (!hasGoneQuiet(task, before)) continue;
     const byDate = itemsOf(survey, task.id).sort((a, b) => (a.date ?? "").localeCompare(b.date ?? ""));
     yield raise(survey, "gone-quiet", task, {
       locations: locateItems(byDate.slice(-1)),
@@ -69,7 +66,7 @@ export function* vanished(survey: Survey): Generator<Finding> {
       .filter(({ binding }) => !present.has(binding.surface))
       .map(({ binding }) => lastSeen(binding));
     // Old notes get archived, and their threads are already reported as quiet.
-    if (isQuiet(task, before) && locations.every(({ surface }) => surface === "sessions")) continue;
+    if (hasGoneQuiet(task, before) && locations.every(({ surface }) => surface === "sessions")) continue;
     if (locations.length === 0) continue;
     yield raise(survey, "vanished", task, {
       locations,

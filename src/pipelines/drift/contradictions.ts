@@ -2,7 +2,7 @@ import { resolve } from "node:path";
 import { planCompletions } from "../../adapters/command-centre/write.ts";
 import { groupBy } from "../../core/collections.ts";
 import type { Finding, FindingLocation } from "../../core/finding.ts";
-import { place, type SourceItem, type Surface } from "../../core/item.ts";
+import { isClosing, place, rowIdOf, type SourceItem, type Surface } from "../../core/item.ts";
 import { authority, closedStatements, isLive, openStatements, staleStatements } from "../../core/staleness.ts";
 import { isOpen } from "../../core/task.ts";
 import { shorten } from "../../core/text.ts";
@@ -18,7 +18,7 @@ function syncable(survey: Survey): Set<SourceItem> {
   const items = new Set(wantedEdits(survey).wanted.map(({ item }) => item));
   const boardRows = [...items].filter(({ surface }) => surface === "command-centre");
   for (const [file, rows] of groupBy(boardRows, (row) => row.file)) {
-    const byId = new Map(rows.map((row) => [row.ref ?? row.key, row]));
+    const byId = new Map(rows.map((row) => [rowIdOf(row), row]));
     try {
       const { refused } = planCompletions(resolve(root, file), [...byId.keys()], now().toISOString());
       for (const { id } of refused) items.delete(byId.get(id) as SourceItem);
@@ -69,7 +69,7 @@ export function* contradictions(survey: Survey): Generator<Finding> {
   const contested = new Set(survey.plan.conflicts.flatMap(({ field, entry }) => (field === "status" ? entry : [])));
   // A claim still closes its task after its list is wiped, so it must still be weighed against the other surfaces.
   const clearedClosings = groupBy(
-    survey.plan.vanished.filter(({ binding }) => binding.claim === "done" || binding.claim === "cancelled"),
+    survey.plan.vanished.filter(({ binding }) => isClosing(binding.claim)),
     ({ taskId }) => taskId,
   );
   let writable: Set<SourceItem> | undefined;

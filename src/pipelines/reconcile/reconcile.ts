@@ -1,6 +1,7 @@
 import { type DriftReport, FINDING_KINDS, type Finding } from "../../core/finding.ts";
 import { freshnessOf, horizonAt, needsVerification } from "../../core/freshness.ts";
 import type { Problem } from "../../core/item.ts";
+import { isError } from "../../core/item.ts";
 import { latestRuns, newRunId } from "../../core/store/runs.ts";
 import type { Store } from "../../core/store/store.ts";
 import { logAlarm } from "../audit.ts";
@@ -55,7 +56,7 @@ function compareWithLast(store: Store, { findings, problems }: DriftReport) {
   const drifting = findings.filter(({ level }) => level === "drift");
   const ids = new Set(drifting.map(({ id }) => id));
   // An unreadable source is not an empty one, so its findings have not gone.
-  if (problems.some(({ severity }) => severity === "error")) for (const id of before) ids.add(id);
+  if (problems.some(isError)) for (const id of before) ids.add(id);
   return {
     ids: [...ids],
     since: last ? { run: last.id, at: last.at } : null,

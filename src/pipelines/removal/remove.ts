@@ -1,5 +1,5 @@
 import { SpineError } from "../../core/errors.ts";
-import { type Reading, SURFACES } from "../../core/item.ts";
+import { isError, type Reading, SURFACES } from "../../core/item.ts";
 import { applyErasure, purgeFreeSpace } from "../../core/store/erase.ts";
 import { distinctMarks, erasureMarks, markedTasks } from "../../core/store/erasure-queries.ts";
 import type { Mark } from "../../core/task.ts";
@@ -43,7 +43,7 @@ function knownMarks(workspace: Workspace): Mark[] {
 }
 
 function sourceReport(workspace: Workspace, readings: Reading[], marks: Mark[]): Pick<Cleanup, "stillHeld" | "unread"> {
-  const errors = readings.flatMap(({ problems }) => problems).filter(({ severity }) => severity === "error");
+  const errors = readings.flatMap(({ problems }) => problems).filter(isError);
   return {
     stillHeld: sourcesHolding(workspace.root, readings, marks),
     unread: [...new Set(errors.map(({ file }) => file))],

@@ -1,6 +1,8 @@
 // What every form of the drift report says, before it is laid out.
+
 import { groupBy } from "../../core/collections.ts";
 import { type DriftReport, FINDING_KINDS, FINDING_LEVELS, type Finding, type FindingKind } from "../../core/finding.ts";
+import { isError } from "../../core/item.ts";
 import { plural } from "../../core/text.ts";
 import { type Bounded, bounded, MOST_ROWS } from "./bounded.ts";
 
@@ -24,7 +26,7 @@ export function driftHeadline({ drift, advice, dismissed }: DriftReport): string
 
 /** Whether every source could be read, without which finding no drift proves nothing. */
 export function isAllRead({ problems }: DriftReport): boolean {
-  return problems.every(({ severity }) => severity !== "error");
+  return !problems.some(isError);
 }
 
 /** Each kind that has findings, drift first. Advice is kept short, so that it never buries the drift. */

@@ -1,7 +1,9 @@
 // The rows of the task-by-surface grid of disagreements.
+
 import { groupBy } from "../../core/collections.ts";
 import type { Finding, FindingKind, FindingLocation } from "../../core/finding.ts";
 import type { Claim } from "../../core/item.ts";
+import { isClosing } from "../../core/item.ts";
 import { isOpen, type Status } from "../../core/task.ts";
 import type { ImportReport, ReportItem } from "../import/report.ts";
 
@@ -16,7 +18,7 @@ export interface GridRow {
 export const GRID_KINDS: readonly FindingKind[] = ["stale-open", "stale-done", "disagreement", "conflict"];
 
 function differs(claim: Claim, status: Status): boolean {
-  return claim === "conflict" || (claim === "done" || claim === "cancelled") === isOpen(status);
+  return claim === "conflict" || isClosing(claim) === isOpen(status);
 }
 
 export function driftGrid(findings: Finding[]): GridRow[] {

@@ -1,6 +1,6 @@
 import { groupBy } from "../../core/collections.ts";
 import { type DriftReport, FINDING_KINDS, FINDING_LEVELS, FINDING_MEANINGS, type Finding } from "../../core/finding.ts";
-import { type Problem, place, type Surface } from "../../core/item.ts";
+import { isError, type Problem, place, type Surface } from "../../core/item.ts";
 import { shorten } from "../../core/text.ts";
 import type { ImportReport, ReportItem } from "../import/report.ts";
 import { bounded } from "./bounded.ts";
@@ -59,7 +59,7 @@ function leftOut(note: string | undefined, outcome: NonNullable<Case["outcome"]>
 
 /** A source that could not be read is an error. One that was read passes, so a clean run is never an empty file. */
 function sourceSuite(surfaces: Surface[], problems: Problem[]): Suite {
-  const errors = problems.filter(({ severity }) => severity === "error");
+  const errors = problems.filter(isError);
   const { shown, note } = bounded(errors, "error", MOST_CASES);
   const failed = new Set(errors.map(({ surface }) => surface));
   const cases: Case[] = [

@@ -5,7 +5,7 @@ import {
   type Finding,
   type FindingKind,
 } from "../../core/finding.ts";
-import { type Problem, place } from "../../core/item.ts";
+import { errorsFirst, type Problem, place } from "../../core/item.ts";
 import { markdownText } from "../../core/markdown-text.ts";
 import { shorten } from "../../core/text.ts";
 import type { ImportReport, ReportItem } from "../import/report.ts";
@@ -40,8 +40,7 @@ function section<Row>(heading: string, { shown, note }: Bounded<Row>, body: (row
 }
 
 function problemSection(problems: Problem[]): string | false {
-  const errorsFirst = problems.toSorted((a, b) => a.severity.localeCompare(b.severity));
-  return section("## Problems", bounded(errorsFirst, "problem"), (rows) =>
+  return section("## Problems", bounded(errorsFirst(problems), "problem"), (rows) =>
     table([
       ["severity", "surface", "place", "problem"],
       ...rows.map((problem) => [problem.severity, problem.surface, place(problem), problem.message]),

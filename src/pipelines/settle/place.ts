@@ -1,6 +1,6 @@
 import { resolve } from "node:path";
 import { SpineError } from "../../core/errors.ts";
-import { place, type SourceItem } from "../../core/item.ts";
+import { place, rowIdOf, type SourceItem } from "../../core/item.ts";
 import type { Entry } from "../../core/merge/entry.ts";
 import { firstNames } from "../../core/text.ts";
 import type { Workspace } from "../workspace/workspace.ts";
@@ -9,7 +9,7 @@ const LISTED_PLACES = 8;
 
 /** What to type for an item: `file:line`, or a database row's own id. */
 export function addressOf(item: SourceItem): string {
-  return item.line === null ? (item.ref ?? item.key) : place(item);
+  return item.line === null ? rowIdOf(item) : place(item);
 }
 
 export function addressList(entries: Entry[]): string {

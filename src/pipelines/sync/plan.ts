@@ -6,6 +6,7 @@ import { editStatuses, type Splice } from "../../adapters/status-edit.ts";
 import { groupBy } from "../../core/collections.ts";
 import { messageOf } from "../../core/errors.ts";
 import type { Problem, Reading, SourceItem, Surface } from "../../core/item.ts";
+import { rowIdOf } from "../../core/item.ts";
 import { staleStatements } from "../../core/staleness.ts";
 import { contradictions } from "../drift/contradictions.ts";
 import { dismissalTest } from "../drift/dismissals.ts";
@@ -103,18 +104,16 @@ export function withoutRefused(
 ): Wanted[] {
   const reasons = new Map(refused.map(({ id, why }) => [id, why]));
   for (const one of wanted) {
-    const why = reasons.get(rowIdOf(one));
+    const why = reasons.get(rowIdOf(one.item));
     if (why) leaveAll(plan, [one], why, failed);
   }
-  return wanted.filter((one) => !reasons.has(rowIdOf(one)));
+  return wanted.filter((one) => !reasons.has(rowIdOf(one.item)));
 }
-
-const rowIdOf = ({ item }: Wanted): string => item.ref ?? item.key;
 
 function planBoard(workspace: Workspace, file: string, wanted: Wanted[], plan: SyncPlan): void {
   const { changes, refused } = planCompletions(
     resolve(workspace.root, file),
-    wanted.map(rowIdOf),
+    wanted.map(({ item }) => rowIdOf(item)),
     workspace.now().toISOString(),
   );
   const accepted = withoutRefused(plan, wanted, refused, false);

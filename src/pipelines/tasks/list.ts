@@ -1,8 +1,8 @@
 import { type Freshness, freshnessOf, horizonAt, needsVerification } from "../../core/freshness.ts";
-import { quietBefore } from "../../core/rules.ts";
+import { hasGoneQuiet, quietBefore } from "../../core/rules.ts";
 import { type ListedTask, listTasks, type Page, type TaskFilter } from "../../core/store/task-queries.ts";
 import { createdAtOf, tallyTasks } from "../../core/store/verification-queries.ts";
-import { isOpen, OPEN_STATUSES, type Status } from "../../core/task.ts";
+import { OPEN_STATUSES, type Status } from "../../core/task.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 
 export interface ListInput extends Page, Pick<TaskFilter, "workstream" | "tier" | "surface" | "text"> {
@@ -40,7 +40,7 @@ function listed(workspace: Workspace, filter: TaskFilter, page: Page): TaskList 
       task.freshness = freshnessOf(task.riskTier ? { ...task, createdAt: createdAtOf(store, task.id) } : task, horizon);
       task.needsVerification = needsVerification(task, task.freshness);
       if (task.needsVerification) needVerification++;
-      if (task.lastMentioned && task.lastMentioned < filter.quietBefore && isOpen(task.status)) task.goneQuiet = true;
+      if (hasGoneQuiet(task, filter.quietBefore)) task.goneQuiet = true;
     }
     const isWhole = !page.offset && tasks.length !== page.limit;
     if (isWhole) return { tasks, total: tasks.length, needVerification };

@@ -1,5 +1,5 @@
 import type { ComponentChildren, VNode } from "preact";
-import { type Claim, type Problem, place } from "../../../core/item.ts";
+import { type Claim, errorsFirst, type Problem, place } from "../../../core/item.ts";
 import type { Status } from "../../../core/task.ts";
 import { bounded } from "../../../pipelines/reports/bounded.ts";
 
@@ -151,8 +151,8 @@ export function Place({ at }: { at: { file: string; line: number | null } }): VN
 
 export function Problems({ problems }: { problems: Problem[] }): VNode | null {
   if (problems.length === 0) return null;
-  const errorsFirst = problems.toSorted((a, b) => a.severity.localeCompare(b.severity));
-  const { shown, note } = bounded(errorsFirst, "problem");
+
+  const { shown, note } = bounded(errorsFirst(problems), "problem");
   const hasErrors = shown[0]?.severity === "error";
   const about = hasErrors ? "nothing is inferred from a source that could not be read" : formatCount(problems.length);
   return (

@@ -143,3 +143,10 @@ export interface DriftReport {
   flows: Partial<Record<Surface, Partial<Record<Outcome, number>>>>;
   problems: Problem[];
 }
+
+export type FixCommand = "sync" | "resolve" | "import";
+
+/** Whether a finding's `fix` is this command. */
+export function isFixedBy({ fix }: Pick<Finding, "fix">, command: FixCommand): boolean {
+  return fix.startsWith(`spine ${command}`);
+}

@@ -6,6 +6,7 @@ import {
   FINDING_MEANINGS,
   type Finding,
   type FindingKind,
+  isFixedBy,
   RESOLUTION_LABELS,
   type Resolution,
 } from "../../core/finding.ts";
@@ -52,7 +53,7 @@ function card(triage: Triage, finding: Finding, terminal: Terminal): string {
     `${triage.index + 1}/${triage.findings.length}  ${terminal.paint(level === "drift" ? "red" : "yellow", kind)}: ${FINDING_MEANINGS[kind]}`,
     `${task}  ${status}  ${terminal.paint("bold", title)}`,
     ...indented(findingLines(finding, terminal, SHOWN_PLACES)),
-    ...(fix.startsWith("spine sync") ? [`  If the store is right, skip it and run: ${fix}`] : []),
+    ...(isFixedBy(finding, "sync") ? [`  If the store is right, skip it and run: ${fix}`] : []),
     answers.join("  "),
     moves.join("  "),
   ].join("\n");

@@ -6,9 +6,12 @@ import {
   type Finding,
   type FindingKind,
   type FindingLocation,
+  type FixCommand,
+  isFixedBy,
 } from "../../core/finding.ts";
 import { place } from "../../core/item.ts";
 import { oneLine, plural, shorten } from "../../core/text.ts";
+import { fixLabel } from "../../pipelines/reports/drift-digest.ts";
 import { NOTHING_FOUND } from "./import.ts";
 import { indented, paragraphs, type Terminal } from "./terminal.ts";
 import { wrapped } from "./wrap.ts";
@@ -60,10 +63,11 @@ export function findingLines(finding: Finding, terminal: Terminal, mostPlaces: n
   ];
 }
 
-function fixLine({ fix, actions, byHand }: Finding, terminal: Terminal): string {
-  if (!fix.startsWith("spine resolve")) return `Fix: ${fix}`;
+function fixLine(finding: Finding, terminal: Terminal): string {
+  const { fix, actions, byHand } = finding;
+  if (byHand || !isFixedBy(finding, "resolve")) return `${fixLabel(finding)} ${fix}`;
   const others = actions.filter((action) => !fix.endsWith(` ${action}`));
-  if (byHand) return `To leave it so: ${fix}`;
+
   return `Fix: ${fix}${others.length > 0 ? terminal.paint("dim", `  (or ${others.join(", ")})`) : ""}`;
 }
 
@@ -99,11 +103,11 @@ function inBrief(entries: Entry[], rows: number, terminal: Terminal, saysWhy = f
 }
 
 function nextSteps({ findings }: DriftReport, isBrief: boolean, terminal: Terminal): string[] {
-  const has = (command: string): boolean => findings.some(({ fix }) => fix.startsWith(command));
+  const has = (command: FixCommand): boolean => findings.some((finding) => isFixedBy(finding, command));
   const steps: string[][] = [];
-  if (has("spine sync")) steps.push(["spine sync", "shows the edits that fix the sources"]);
-  else if (has("spine import")) steps.push(["spine import", "brings what is new into the store"]);
-  if (has("spine resolve")) steps.push(["spine triage", "settles findings, one key each"]);
+  if (has("sync")) steps.push(["spine sync", "shows the edits that fix the sources"]);
+  else if (has("import")) steps.push(["spine import", "brings what is new into the store"]);
+  if (has("resolve")) steps.push(["spine triage", "settles findings, one key each"]);
   if (isBrief) steps.push(["spine drift --verbose", "shows every finding, its proof and its fix"]);
   return terminal.table(steps).map((line, index) => `${index === 0 ? "Next:" : "     "} ${line}`);
 }

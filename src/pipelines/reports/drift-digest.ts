@@ -1,7 +1,14 @@
 // What every form of the drift report says, before it is laid out.
 
 import { groupBy } from "../../core/collections.ts";
-import { type DriftReport, FINDING_KINDS, FINDING_LEVELS, type Finding, type FindingKind } from "../../core/finding.ts";
+import {
+  type DriftReport,
+  FINDING_KINDS,
+  FINDING_LEVELS,
+  type Finding,
+  type FindingKind,
+  isFixedBy,
+} from "../../core/finding.ts";
 import { isError } from "../../core/item.ts";
 import { plural } from "../../core/text.ts";
 import { type Bounded, bounded, MOST_ROWS } from "./bounded.ts";
@@ -46,6 +53,6 @@ export function kindSections(
 }
 
 /** What introduces a finding's command. Where the repair is by hand, the command only dismisses it. */
-export function fixLabel({ byHand, fix }: Finding): string {
-  return byHand && fix.startsWith("spine resolve") ? "To leave it so:" : "Fix:";
+export function fixLabel(finding: Finding): string {
+  return finding.byHand && isFixedBy(finding, "resolve") ? "To leave it so:" : "Fix:";
 }

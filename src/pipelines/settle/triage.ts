@@ -1,5 +1,6 @@
 import { SpineError } from "../../core/errors.ts";
 import type { Finding, FindingKind, NamedTask } from "../../core/finding.ts";
+import { isFixedBy } from "../../core/finding.ts";
 import { appendRun } from "../../core/store/runs.ts";
 import { findDrift } from "../drift/drift.ts";
 import { surveyOf } from "../drift/survey.ts";
@@ -80,7 +81,7 @@ export class Triage {
     const kind = this.findings[index]?.kind;
     do this.index++;
     while (wholeKind && this.findings[this.index]?.kind === kind);
-    const sync = this.findings.slice(index, this.index).some(({ fix }) => fix.startsWith("spine sync"));
+    const sync = this.findings.slice(index, this.index).some((finding) => isFixedBy(finding, "sync"));
     this.steps.push({ index, skipped: this.index - index, sync });
   }
 

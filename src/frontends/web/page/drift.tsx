@@ -1,6 +1,12 @@
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
-import { type DriftReport, type Finding, RESOLUTION_LABELS, type Resolution } from "../../../core/finding.ts";
+import {
+  type DriftReport,
+  type Finding,
+  isFixedBy,
+  RESOLUTION_LABELS,
+  type Resolution,
+} from "../../../core/finding.ts";
 import { isOpen } from "../../../core/task.ts";
 import type { Inspection } from "../../../pipelines/dashboard/inspection.ts";
 import { driftHeadline, isAllRead, type KindSection, kindSections } from "../../../pipelines/reports/drift-digest.ts";
@@ -14,7 +20,7 @@ import { SyncPanel } from "./sync.tsx";
 
 export const FIRST_FINDINGS = 100;
 
-const isSynced = ({ fix }: Finding): boolean => fix.startsWith("spine sync");
+const isSynced = (finding: Finding): boolean => isFixedBy(finding, "sync");
 
 /** On a button, a bare "Cancel" reads as "never mind", and "Still open" as changing nothing. */
 function labelOf(action: Resolution, { status }: Finding): string {

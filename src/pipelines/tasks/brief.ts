@@ -16,7 +16,7 @@ export function goalBrief(workspace: Workspace, input: { id: string }): { id: st
       parent: task.parent ? store.findTask(task.parent) : undefined,
       sources: bindings.slice(0, LISTED_SOURCES).map(({ file, line }) => place({ file, line: line ?? null })),
       blockers: unfinishedBlockers(store, task.id),
-      hasReviewers: !!workspace.config.workflow?.reviewers?.length,
+      hasReviewers: workspace.hasReviewers,
     });
     return { id: task.id, brief };
   });

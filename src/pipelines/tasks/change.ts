@@ -54,7 +54,7 @@ export interface CompleteInput extends OutcomeInput {
 
 export function completeTask(workspace: Workspace, input: CompleteInput): Receipt {
   // A tree is read before the write lock is taken, since that can take a while.
-  const known = workspace.read((store) => store.task(input.id));
+  const known = workspace.readTask(input.id);
   const tree = dependsOnTree(known) ? codeDigest(workspace, treeOf(workspace, known)) : undefined;
   return workspace.writeTask(input.id, (task, { store, author, record }) => {
     const extra = { result: input.result, state: input.state, ...outcomePatch(workspace, task, input) };

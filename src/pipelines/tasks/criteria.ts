@@ -12,7 +12,7 @@ export function definitionOfDone(
   input: { id: string; criteria?: string[] | undefined; add?: boolean | undefined },
 ): Definition {
   if (!input.criteria?.length) {
-    const { id, definitionOfDone = [] } = workspace.read((store) => store.task(input.id));
+    const { id, definitionOfDone = [] } = workspace.readTask(input.id);
     return { id, definitionOfDone };
   }
   const given = input.criteria;

@@ -98,7 +98,7 @@ export async function takeFeedback(
   workspace: Workspace,
   input: { id: string; file?: string | undefined; dryRun?: boolean | undefined },
 ): Promise<Feedback> {
-  const parent = workspace.read((store) => store.task(input.id));
+  const parent = workspace.readTask(input.id);
   assertEditable(parent);
   const threads = await threadsFrom(workspace, input.file);
   const items = input.dryRun

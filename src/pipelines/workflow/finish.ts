@@ -180,7 +180,7 @@ class Finish implements Record<Action, () => void> {
 }
 
 export function finishFlow(workspace: Workspace, input: FinishInput): FinishReport {
-  let task = workspace.read((store) => store.task(input.id));
+  let task = workspace.readTask(input.id);
   const tree = treeOf(workspace, task);
   const plan = planFinish(workspace, task, tree, input);
   const { branch, files, actions } = plan;

@@ -80,7 +80,7 @@ function modeRefusal(task: Task, step: Step, consequence: string): string {
 function verdictRefusal(workspace: Workspace, words: string[]): string | undefined {
   const named = words.map((word) => word.toUpperCase()).flatMap((word) => [word, `T-${word}`]);
   const task = workspace.read((store) => named.map((id) => store.findTask(id)).find(Boolean));
-  const refusal = task && selfReviewRefusal(task, !!workspace.config.workflow?.reviewers?.length);
+  const refusal = task && selfReviewRefusal(task, workspace.hasReviewers);
   return refusal && `${refusal.message} ${refusal.hint}`;
 }
 

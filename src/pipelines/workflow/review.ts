@@ -28,7 +28,7 @@ async function opinionOf({ name, command }: Reviewer, stage: Stage, place: Place
 /** Asks the configured reviewers about each stage in turn, and stops at the first that does not pass. */
 export async function runReview(workspace: Workspace, input: { id: string }): Promise<ReviewReport> {
   const { reviewers = [], tieBreaker, reviewTimeoutSeconds = TIMEOUT_SECONDS } = workspace.config.workflow ?? {};
-  let task = workspace.read((store) => store.task(input.id));
+  let task = workspace.readTask(input.id);
   assertReviewable(task);
   if (reviewers.length === 0) {
     throw new SpineError(

@@ -20,12 +20,12 @@ export interface StepReceipt extends Pick<Task, "id" | "title" | "status" | "ste
   next: string[];
 }
 
-function receiptOf({ config }: Workspace, store: Store, taskId: string): StepReceipt {
+function receiptOf({ hasReviewers }: Workspace, store: Store, taskId: string): StepReceipt {
   const task = store.task(taskId);
   const { id, title, status, step, flow } = task;
   const next = [
     step === "investigation" && !task.definitionOfDone && `spine dod ${id} "<criterion>" "<another>"`,
-    step === "code-review" && reviewCommand(task, !!config.workflow?.reviewers?.length),
+    step === "code-review" && reviewCommand(task, hasReviewers),
     closingCommand(task),
   ].filter((command) => command !== false);
   const branch = flow?.branch?.madeAt && flow.branch.name;
@@ -43,10 +43,7 @@ export function startFlow(
   workspace: Workspace,
   input: { id: string; issue?: string | undefined; base?: string | undefined },
 ): StepReceipt {
-  const tree = treeOf(
-    workspace,
-    workspace.read((store) => store.task(input.id)),
-  );
+  const tree = treeOf(workspace, workspace.readTask(input.id));
   const issue = input.issue === undefined ? undefined : checkedIssue(input.issue);
   if (input.base !== undefined) new Repository(workspace, tree).requireTip(input.base);
   return workspace.writeTask(input.id, (task, { store, author, record }) => {
@@ -87,7 +84,7 @@ function baseIsSettled({ id }: Task): SpineError {
 /** Without `mayChange` the repository is only read, and the branch is left for the next command that may. */
 export function advanceFlow(workspace: Workspace, input: AdvanceInput, mayChange: boolean): StepReceipt {
   const summary = nonBlank(input.summary, "summary");
-  let task = workspace.read((store) => store.task(input.id));
+  let task = workspace.readTask(input.id);
   const beginsWork = requireStep(task).name === "investigation";
   const tree = treeOf(workspace, task);
   if (!beginsWork) task = onItsBranch(workspace, task, tree, mayChange);

@@ -50,10 +50,10 @@ export function recordVerdict(
       'Give "SPEC_REVIEW: PASSED", then "QUALITY_REVIEW: PASSED" (or FAILED), each as a line or argument of its own.',
     );
   }
-  const task = workspace.read((store) => store.task(input.id));
+  const task = workspace.readTask(input.id);
   assertReviewable(task);
   const passes = given.some(({ outcome }) => outcome === "passed");
-  const refusal = by === "agent" && passes && selfReviewRefusal(task, !!workspace.config.workflow?.reviewers?.length);
+  const refusal = by === "agent" && passes && selfReviewRefusal(task, workspace.hasReviewers);
   if (refusal) throw refusal;
   const files = treeOf(workspace, task);
   onItsBranch(workspace, task, files, false);

@@ -82,6 +82,10 @@ export class Workspace {
     return this.store !== undefined || storeExists(this.storePath);
   }
 
+  get hasReviewers(): boolean {
+    return !!this.config.workflow?.reviewers?.length;
+  }
+
   author(): Author {
     const actor = this.options.actor || this.env.SPINE_ACTOR || osUser();
     return { actor: actor.toWellFormed(), ts: this.now().toISOString(), sessionId: this.sessionId };
@@ -107,6 +111,11 @@ export class Workspace {
   read<Result>(work: (store: Store) => Result): Result {
     const store = this.reader();
     return store.read(() => work(store));
+  }
+
+  /** The task that a person means by `id`. */
+  readTask(id: string): Task {
+    return this.read((store) => store.task(id));
   }
 
   /** Decides and appends events in one transaction. `record` writes at once, so later reads see its effect. */

@@ -53,9 +53,7 @@ export class Workspace {
   readonly env: Record<string, string | undefined>;
   readonly now: () => Date;
   readonly progress: (message: string) => void;
-  /** The session that writes are credited to. */
-  sessionId: string | undefined;
-  /** Finds that session where it is not set. It is asked inside each write, since sessions come and go. */
+  /** Finds the session that writes are credited to. It is asked inside each write, since sessions come and go. */
   creditTo: ((transaction: Transaction) => string | undefined) | undefined;
   /** Lists stop counting this far past their offset, so that a page costs the same in any store. */
   countsUpTo = Infinity;
@@ -88,7 +86,7 @@ export class Workspace {
 
   author(): Author {
     const actor = this.options.actor || this.env.SPINE_ACTOR || osUser();
-    return { actor: actor.toWellFormed(), ts: this.now().toISOString(), sessionId: this.sessionId };
+    return { actor: actor.toWellFormed(), ts: this.now().toISOString() };
   }
 
   /** The store, or an empty stand-in while there is none: reading never creates one. */
@@ -123,7 +121,7 @@ export class Workspace {
     const store = this.writer();
     return store.write(() => {
       const transaction = transactionOf(store, this.author());
-      transaction.author.sessionId ??= this.creditTo?.(transaction);
+      transaction.author.sessionId = this.creditTo?.(transaction);
       return work(transaction);
     });
   }

@@ -2,8 +2,8 @@ import type { Draft } from "./events.ts";
 import { isOpen, type Task } from "./task.ts";
 import { daysLater } from "./time.ts";
 
-export const STALE_AFTER_DAYS = 30;
-export const GRACE_DAYS = 7;
+const STALE_AFTER_DAYS = 30;
+const GRACE_DAYS = 7;
 /** Any other risk tier bears risk. */
 export const RISKLESS_TIERS = ["low", "none"];
 

@@ -16,7 +16,7 @@ export interface Moment {
 }
 
 export const EPHEMERAL_DAYS = 7;
-export const QUIET_DAYS = 14;
+const QUIET_DAYS = 14;
 
 /** An open task that was last mentioned before this day has gone quiet. */
 export function quietBefore(now: Date): string {

@@ -13,7 +13,7 @@ import { TRUST } from "./operations/trust.ts";
 import { WORKFLOW } from "./operations/workflow.ts";
 
 /** Every operation, under the heading that help and the reference give it. */
-export const CATALOGUE = {
+const CATALOGUE = {
   Migration: [...IMPORT, ...DRIFT, ...SYNC, ...RUNS, ...AUTOMATION],
   Tasks: [...TASK_READS, ...TASK_WRITES],
   Trust: [...TRUST, ...SAFEKEEPING],

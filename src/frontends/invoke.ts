@@ -3,7 +3,7 @@ import { explainStoreError } from "../core/store/failures.ts";
 import type { Workspace } from "../pipelines/workspace/workspace.ts";
 import { type Caller, type Field, fieldsFor, type Operation } from "./operation.ts";
 
-export const MAX_INPUT_LENGTH = 1_000_000;
+const MAX_INPUT_LENGTH = 1_000_000;
 
 const EXPECTED: Readonly<Record<Field["type"], [description: string, test: (value: unknown) => boolean]>> = {
   string: ["text", (value) => typeof value === "string"],
@@ -47,11 +47,7 @@ function checked(label: string, { type, choices, about }: Field, value: unknown)
 }
 
 /** The input as the operation declares it. Whatever is missing, unknown or of the wrong type is refused by name. */
-export function validInput(
-  operation: Operation,
-  caller: Caller,
-  given: Record<string, unknown>,
-): Record<string, unknown> {
+function validInput(operation: Operation, caller: Caller, given: Record<string, unknown>): Record<string, unknown> {
   const fields = new Map(fieldsFor(operation, caller));
   const unknown = Object.keys(given).find((name) => !fields.has(name) && given[name] !== undefined);
   if (unknown !== undefined) {

@@ -6,7 +6,7 @@ import { previewImport } from "./import/import.ts";
 import { existingFolder } from "./workspace/root.ts";
 import { workspaceAt } from "./workspace/workspace.ts";
 
-export const GOLDEN_FILE = "spine.golden.json";
+const GOLDEN_FILE = "spine.golden.json";
 const DEFAULT_NOW = "2027-01-01T12:00:00.000Z";
 const SECTIONS = ["items", "suggestions", "problems", "findings"] as const;
 

@@ -12,7 +12,7 @@ import {
 import { place } from "../../core/item.ts";
 import { oneLine, plural, shorten } from "../../core/text.ts";
 import { fixLabel } from "../../pipelines/reports/drift-digest.ts";
-import { NOTHING_FOUND } from "./import.ts";
+import { NOTHING_FOUND } from "../../pipelines/reports/import-digest.ts";
 import { indented, paragraphs, type Terminal } from "./terminal.ts";
 import { wrapped } from "./wrap.ts";
 
@@ -43,7 +43,7 @@ function nameOf({ finding: { task, title, phase }, folded }: Entry): [task: stri
   return [task, title, ` (and ${plural(folded.length, "plan")} of it)`];
 }
 
-export function placeLines(locations: FindingLocation[], terminal: Terminal, most: number): string[] {
+function placeLines(locations: FindingLocation[], terminal: Terminal, most: number): string[] {
   const lines = locations.slice(0, most).map((location) => {
     const where = location.line === null ? `${place(location)} (${location.claim})` : place(location);
     const words = shorten(location.words, Math.max(30, terminal.columns - where.length - 8));

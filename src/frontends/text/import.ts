@@ -12,8 +12,6 @@ import {
 } from "../../pipelines/reports/import-digest.ts";
 import { indented, moreLine, paragraphs, type Terminal } from "./terminal.ts";
 
-export { NOTHING_FOUND };
-
 const SHOWN_DECISIONS = 3;
 
 export function importText(report: ImportReport, terminal: Terminal, verbose: boolean): string {

@@ -1,8 +1,8 @@
 import { place } from "../../core/item.ts";
 import { plural, shorten } from "../../core/text.ts";
 import type { MigrationStatus, SurfaceStatus } from "../../pipelines/migration.ts";
+import { NOTHING_FOUND } from "../../pipelines/reports/import-digest.ts";
 import type { SyncReport } from "../../pipelines/sync/sync.ts";
-import { NOTHING_FOUND } from "./import.ts";
 import { indented, moreLine, paragraphs, type Style, type Terminal } from "./terminal.ts";
 
 const SHOWN_EDITS = 20;

@@ -10,7 +10,7 @@ import { wantedEdits } from "../sync/wanted.ts";
 import { lastSeen, locate, locateItems, proofText, raise } from "./raise.ts";
 import type { BriefTask, Survey } from "./survey.ts";
 
-export const SYNC_FIX = "spine sync --apply";
+const SYNC_FIX = "spine sync --apply";
 
 /** The items that sync would put right, by sync's own rules. */
 function syncable(survey: Survey): Set<SourceItem> {

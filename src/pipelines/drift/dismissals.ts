@@ -5,7 +5,7 @@ import type { Store } from "../../core/store/store.ts";
 import type { Mark } from "../../core/task.ts";
 
 /** On a task, keyed by a finding's kind. The value is a digest of the facts that were dismissed. */
-export const DISMISSED_MARK = "dismissed";
+const DISMISSED_MARK = "dismissed";
 
 type Facts = Pick<Finding, "kind" | "title" | "status"> & Partial<Finding>;
 

@@ -12,8 +12,6 @@ import { likelyDone } from "./likely-done.ts";
 import { missingEvidence } from "./missing-evidence.ts";
 import { type Survey, surveyOf } from "./survey.ts";
 
-export type { DriftReport };
-
 /** The kinds that are drift rather than advice. Asking for these alone searches no history. */
 export const DRIFT_KINDS = FINDING_KINDS.filter((kind) => FINDING_LEVELS[kind] === "drift");
 

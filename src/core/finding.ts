@@ -122,7 +122,7 @@ export interface Finding extends NamedTask {
 }
 
 /** What has become of an item. `dropped` is cancelled, failed or reaped. */
-export type Outcome = "drift" | "open" | "proven" | "unproven" | "dropped" | "skipped";
+export type ItemOutcome = "drift" | "open" | "proven" | "unproven" | "dropped" | "skipped";
 
 export interface DriftReport {
   /** Drift first, in the order of `FINDING_KINDS`. One page of them, if a page was asked for. */
@@ -140,7 +140,7 @@ export interface DriftReport {
   /** The surfaces that were found. */
   surfaces: Surface[];
   /** Each surface's items, counted by outcome. */
-  flows: Partial<Record<Surface, Partial<Record<Outcome, number>>>>;
+  flows: Partial<Record<Surface, Partial<Record<ItemOutcome, number>>>>;
   problems: Problem[];
 }
 

@@ -7,10 +7,10 @@ const GRACE_DAYS = 7;
 /** Any other risk tier bears risk. */
 export const RISKLESS_TIERS = ["low", "none"];
 
-export const OUTCOMES = ["verified", "failed"] as const;
-export type Outcome = (typeof OUTCOMES)[number];
+export const VERIFICATION_OUTCOMES = ["verified", "failed"] as const;
+export type VerificationOutcome = (typeof VERIFICATION_OUTCOMES)[number];
 
-export type Freshness = Outcome | "stale" | "unverified" | "unproven" | "quiet";
+export type Freshness = VerificationOutcome | "stale" | "unverified" | "unproven" | "quiet";
 export type FreshnessFacts = Pick<Task, "status" | "riskTier" | "verificationStatus" | "lastVerifiedAt"> &
   Partial<Pick<Task, "createdAt">>;
 
@@ -51,7 +51,13 @@ export function needsVerification(task: FreshnessFacts, freshness: Freshness): b
 }
 
 /** The event for a verification at `ts`. `movedTo` is the new place of the task's evidence. */
-export function verification(taskId: string, outcome: Outcome, ts: string, note?: string, movedTo?: string): Draft {
+export function verification(
+  taskId: string,
+  outcome: VerificationOutcome,
+  ts: string,
+  note?: string,
+  movedTo?: string,
+): Draft {
   return {
     type: outcome === "verified" ? "verified" : "verification_failed",
     taskId,

@@ -37,7 +37,7 @@ export const SESSIONS: Table = {
   } satisfies Record<keyof Session, Codec>,
 };
 
-export const CLAIMS: Table = {
+export const CLAIMS_TABLE: Table = {
   name: "claims",
   subjectColumn: "session_id",
   fields: { path: "plain", taskId: "plain", claimedAt: "plain" } satisfies Record<keyof FileClaim, Codec>,

@@ -1,6 +1,6 @@
 import type { PartName, StoredEvent } from "../events.ts";
 import type { Binding, Link, Mark, Task } from "../task.ts";
-import { CLAIMS } from "./session-tables.ts";
+import { CLAIMS_TABLE } from "./session-tables.ts";
 import type { Codec, Table } from "./table.ts";
 
 const plain = <Field extends string>(...fields: Field[]): Record<Field, Codec> =>
@@ -55,7 +55,7 @@ export const PART_TABLES: Readonly<Record<PartName, Table>> = {
     subjectColumn: "task_id",
     fields: plain("kind", "key", "value") satisfies Record<keyof Mark, Codec>,
   },
-  claims: CLAIMS,
+  claims: CLAIMS_TABLE,
 };
 
 export const EVENTS: Table = {

@@ -20,10 +20,10 @@ export interface Thread {
 
 type Json = Record<string, unknown>;
 
-const isObject = (value: unknown): value is Json => typeof value === "object" && value !== null;
+const isObjectOrList = (value: unknown): value is Json => typeof value === "object" && value !== null;
 const textOf = (value: unknown): string | undefined =>
   typeof value === "string" || typeof value === "number" ? String(value) : undefined;
-const authorOf = ({ author, user }: Json): Json => [author, user].find(isObject) ?? {};
+const authorOf = ({ author, user }: Json): Json => [author, user].find(isObjectOrList) ?? {};
 
 function remarkOf(comment: Json, thread: Json = comment): Remark {
   const text = String(comment.body).replaceAll("\r\n", "\n").trim();
@@ -50,14 +50,14 @@ export function threadsIn(data: unknown): Thread[] | undefined {
   const threads: Thread[] = [];
   const inline = new Map<unknown, Thread>();
   const replies = new Map<unknown, Remark[]>();
-  const prAuthor = isObject(data) ? authorOf(data).login : undefined;
+  const prAuthor = isObjectOrList(data) ? authorOf(data).login : undefined;
   let isReview = Array.isArray(data) && data.flat().length === 0;
   const pending: unknown[] = [data];
   for (const value of pending) {
-    if (!isObject(value)) continue;
-    const nested = isObject(value.comments) && !Array.isArray(value.comments) ? value.comments.nodes : undefined;
+    if (!isObjectOrList(value)) continue;
+    const nested = isObjectOrList(value.comments) && !Array.isArray(value.comments) ? value.comments.nodes : undefined;
     if ("isResolved" in value && Array.isArray(nested)) {
-      const [first, ...rest] = nested.filter(isObject).map((comment) => remarkOf(comment, value));
+      const [first, ...rest] = nested.filter(isObjectOrList).map((comment) => remarkOf(comment, value));
       if (first) threads.push({ remarks: [first, ...rest], skip: value.isResolved ? "it is resolved" : undefined });
       continue;
     }
@@ -73,7 +73,7 @@ export function threadsIn(data: unknown): Thread[] | undefined {
       continue;
     }
     for (const [key, inner] of Object.entries(value)) {
-      const isList = /^(reviews|latestReviews|comments|reviewThreads)$/.test(key) && isObject(inner);
+      const isList = /^(reviews|latestReviews|comments|reviewThreads)$/.test(key) && isObjectOrList(inner);
       isReview ||= isList;
       // latestReviews repeats reviews, without their ids.
       if (key === "latestReviews" && "reviews" in value) continue;

@@ -52,7 +52,7 @@ export const SYNC = [
     callers: PEOPLE,
     input: {},
     run: async (workspace) => (await migration()).migrationStatus(workspace),
-    text: async (status, terminal) => (await texts()).statusText(status, terminal),
+    text: async (status, terminal) => (await texts()).migrationText(status, terminal),
     warnings: problemLines,
     exitCode: failsIfUnreadable,
   }),

@@ -1,4 +1,4 @@
-import { OUTCOMES } from "../../core/freshness.ts";
+import { VERIFICATION_OUTCOMES } from "../../core/freshness.ts";
 import { EVERYONE, operation, SCRIPTS } from "../operation.ts";
 import { verifyText } from "../text/tasks.ts";
 import { BULK } from "./bulk.ts";
@@ -13,7 +13,7 @@ export const TRUST = [
     callers: EVERYONE,
     input: {
       id: TASK_ID,
-      outcome: { type: "string", about: "What you found", choices: OUTCOMES },
+      outcome: { type: "string", about: "What you found", choices: VERIFICATION_OUTCOMES },
       note: { type: "string", about: "How you checked" },
     },
     run: async (workspace, input) => (await import("../../pipelines/tasks/verify.ts")).verifyTask(workspace, input),

@@ -1,6 +1,6 @@
 import { plural, shorten } from "../../core/text.ts";
 import { localMinute } from "../../core/time.ts";
-import type { History, HistoryEntry } from "../../pipelines/history/history.ts";
+import type { History, PastTask } from "../../pipelines/history/history.ts";
 import { statusText } from "./tasks.ts";
 import { indented, PAGING_HINT, paragraphs, type Terminal } from "./terminal.ts";
 
@@ -13,7 +13,7 @@ function durationText(ms: number): string {
   return minutes < 48 * 60 ? `${Math.floor(minutes / 60)} h ${minutes % 60} min` : `${Math.round(minutes / 1440)} days`;
 }
 
-function entryLines(entry: HistoryEntry, terminal: Terminal): string[] {
+function entryLines(entry: PastTask, terminal: Terminal): string[] {
   const { id, artifacts, children, moreChildren } = entry;
   const facts = [
     entry.completedAt && localMinute(entry.completedAt),

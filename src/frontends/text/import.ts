@@ -7,7 +7,7 @@ import {
   decisions,
   importHeadline,
   NOTHING_FOUND,
-  nextStep,
+  nextCommandLine,
   skippedByReason,
 } from "../../pipelines/reports/import-digest.ts";
 import { indented, moreLine, paragraphs, type Terminal } from "./terminal.ts";
@@ -48,6 +48,6 @@ export function importText(report: ImportReport, terminal: Terminal, verbose: bo
       heading(`To decide${report.run === null ? " after the import" : ""}, with \`spine triage\``),
       ...indented([...shown, ...moreLine(undecided.length, shown.length)]),
     ],
-    [nextStep(report)],
+    [nextCommandLine(report)],
   );
 }

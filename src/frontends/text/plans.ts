@@ -1,14 +1,14 @@
 import type { Status } from "../../core/task.ts";
 import { plural, shorten } from "../../core/text.ts";
 import type { Taken } from "../../pipelines/plans/next.ts";
-import type { PlanView, Step } from "../../pipelines/plans/show.ts";
+import type { PlanStep, PlanView } from "../../pipelines/plans/show.ts";
 import type { Receipt } from "../../pipelines/tasks/receipt.ts";
 import { receiptText, statusText } from "./tasks.ts";
 import { indented, PAGING_HINT, paragraphs, type Terminal } from "./terminal.ts";
 
 const MAX_INDENT = 10;
 
-function outcomeLines({ result, reason, evidence }: Pick<Step, "result" | "reason" | "evidence">): string[] {
+function outcomeLines({ result, reason, evidence }: Pick<PlanStep, "result" | "reason" | "evidence">): string[] {
   return Object.entries({ result, reason, evidence }).flatMap(([label, text]) =>
     text ? [`${label}: ${shorten(text, 300)}`] : [],
   );

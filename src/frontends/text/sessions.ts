@@ -3,7 +3,7 @@ import type { LiveClaim } from "../../core/store/session-queries.ts";
 import { plural, shorten } from "../../core/text.ts";
 import { localMinute } from "../../core/time.ts";
 import type { ClaimReceipt, ClaimRow } from "../../pipelines/sessions/claims.ts";
-import type { ReapPlan, Verdict } from "../../pipelines/sessions/reap.ts";
+import type { JudgedSession, ReapPlan } from "../../pipelines/sessions/reap.ts";
 import type {
   ClosedSession,
   SessionDetail,
@@ -122,7 +122,7 @@ export function claimsText({ claims, total }: { claims: ClaimRow[]; total: numbe
 
 export function reapText({ reap, keep, applied }: ReapPlan & { applied: boolean }, terminal: Terminal): string {
   if (reap.length + keep.length === 0) return "No session is open.";
-  const section = (title: string, sessions: Verdict[]): string[] => {
+  const section = (title: string, sessions: JudgedSession[]): string[] => {
     const rows = sessions.map(({ id, agent, why, tasks, claims }) => {
       return [id, shorten(agent, 40), why, `${plural(tasks.length, "task")}, ${plural(claims, "claim")}`];
     });

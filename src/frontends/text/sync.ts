@@ -36,7 +36,7 @@ function nextStep({ state, errors, unimported }: SurfaceStatus): string {
   return unimported > 0 ? "spine import" : "spine drift";
 }
 
-export function statusText({ surfaces }: MigrationStatus, terminal: Terminal): string {
+export function migrationText({ surfaces }: MigrationStatus, terminal: Terminal): string {
   const present = surfaces.filter(({ state }) => state !== "absent");
   if (present.length === 0) return NOTHING_FOUND.join("\n");
   const rows = present.map((status) => [

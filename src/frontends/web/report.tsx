@@ -13,7 +13,7 @@ import {
   decisions,
   importHeadline,
   NOTHING_FOUND,
-  nextStep,
+  nextCommandLine,
   skippedByReason,
 } from "../../pipelines/reports/import-digest.ts";
 import { DriftTile, FindingCard, KindPanel } from "./shared/findings.tsx";
@@ -76,7 +76,7 @@ export function importPage(report: ImportReport): string {
   const flows = Object.fromEntries(surfaces.map(({ surface, summary: own }) => [surface, own]));
   return page(
     "Migration report",
-    `${importHeadline(report)} ${arrivals(report) ?? "No new tasks."} ${nextStep(report)}`,
+    `${importHeadline(report)} ${arrivals(report) ?? "No new tasks."} ${nextCommandLine(report)}`,
     <>
       <div class="tiles">
         <Tile label="Items read" value={items.length} />

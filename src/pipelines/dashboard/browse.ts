@@ -2,7 +2,7 @@ import { type Freshness, freshnessOf, horizonAt } from "../../core/freshness.ts"
 import { hasGoneQuiet, quietBefore } from "../../core/rules.ts";
 import { type CardTask, type TreeFilter, treeChildren, treeRoots } from "../../core/store/task-tree.ts";
 import type { Tier } from "../../core/task.ts";
-import { filterOf, type HistoryInput } from "../history/history.ts";
+import { type HistoryInput, searchFilterOf } from "../history/history.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 
 const PAGE_SIZE = 50;
@@ -27,7 +27,7 @@ export interface TaskNode extends CardTask {
 export function browseTasks(workspace: Workspace, input: BrowseInput): { tasks: TaskNode[]; total: number } {
   const { workstream, tier, parent, limit = PAGE_SIZE, offset = 0 } = input;
   const now = workspace.now();
-  const filter: TreeFilter = { ...filterOf(workspace, input), workstream, tier, quietBefore: quietBefore(now) };
+  const filter: TreeFilter = { ...searchFilterOf(workspace, input), workstream, tier, quietBefore: quietBefore(now) };
   const horizon = horizonAt(now);
   const nodeOf = (task: CardTask): TaskNode => ({
     ...task,

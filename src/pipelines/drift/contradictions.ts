@@ -7,7 +7,7 @@ import { authority, closedStatements, isLive, openStatements, staleStatements } 
 import { isOpen } from "../../core/task.ts";
 import { shorten } from "../../core/text.ts";
 import { wantedEdits } from "../sync/wanted.ts";
-import { lastSeen, locate, locateItems, proofText, raise } from "./raise.ts";
+import { lastSeen, locateItems, locateStatements, proofText, raise } from "./raise.ts";
 import type { BriefTask, Survey } from "./survey.ts";
 
 const SYNC_FIX = "spine sync --apply";
@@ -43,7 +43,7 @@ function byHand(task: BriefTask, items: SourceItem[]): string {
     if (surface === "command-centre") return `change it on the board (${where})`;
     return `mark it ${state} yourself in ${where}`;
   };
-  const locations = locate(items, (item) => staleStatements(task, item));
+  const locations = locateStatements(items, (item) => staleStatements(task, item));
   const steps = locations.map((location) => step(location.surface, place(location)));
   return `Sync cannot write there: ${[...new Set(steps)].join("; ")}.`;
 }
@@ -83,9 +83,9 @@ export function* contradictions(survey: Survey): Generator<Finding> {
     const live = items.filter((item) => isLive(item, survey.today));
     if (!side) {
       const speaking = items.filter(({ standing }) => !standing);
-      const written = locate(speaking, closedStatements);
+      const written = locateStatements(speaking, closedStatements);
       const closed = written.length > 0 ? written : (cleared ?? []).map(({ binding }) => lastSeen(binding));
-      if (closed.length > 0) yield* disagreement(survey, task, locate(live, openStatements), closed);
+      if (closed.length > 0) yield* disagreement(survey, task, locateStatements(live, openStatements), closed);
       continue;
     }
     const stale = live.filter((item) => staleStatements(task, item).length > 0);
@@ -93,8 +93,8 @@ export function* contradictions(survey: Survey): Generator<Finding> {
     writable ??= syncable(survey);
     const unwritable = stale.filter((item) => !writable?.has(item));
     yield raise(survey, side === "closed" ? "stale-open" : "stale-done", task, {
-      locations: locate(stale, (item) => staleStatements(task, item)),
-      agreeing: locate(live, side === "closed" ? closedStatements : openStatements),
+      locations: locateStatements(stale, (item) => staleStatements(task, item)),
+      agreeing: locateStatements(live, side === "closed" ? closedStatements : openStatements),
       message: whyStale(task),
       ...(unwritable.length < stale.length && { fix: SYNC_FIX }),
       ...(unwritable.length > 0 && { byHand: byHand(task, unwritable) }),

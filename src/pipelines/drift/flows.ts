@@ -1,8 +1,8 @@
-import type { DriftReport, Finding, Outcome } from "../../core/finding.ts";
+import type { DriftReport, Finding, ItemOutcome } from "../../core/finding.ts";
 import { isOpen, type Status } from "../../core/task.ts";
 import type { Survey } from "./survey.ts";
 
-function outcomeOf(status: Status): Outcome {
+function outcomeOf(status: Status): ItemOutcome {
   return isOpen(status) ? "open" : status === "done" ? "proven" : status === "reported_done" ? "unproven" : "dropped";
 }
 

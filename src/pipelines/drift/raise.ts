@@ -58,7 +58,7 @@ function withTitle(words: string, title: string): string {
   return words.startsWith("[") ? `${words} ${title}` : `${title} (${words})`;
 }
 
-export function locate(
+export function locateStatements(
   items: SourceItem[],
   statements: (item: SourceItem) => Said[] = statementsOf,
 ): FindingLocation[] {

@@ -21,7 +21,7 @@ export interface HistoryInput extends Page {
 }
 
 /** What a task leaves behind. What was never recorded is absent. */
-export interface HistoryEntry
+export interface PastTask
   extends Pick<Task, "id" | "title" | "status" | "parent" | "workstream" | "completedAt" | "completedBy">,
     Pick<Task, "cost" | "planSummary" | "result" | "reason" | "evidence"> {
   workspace: string;
@@ -30,20 +30,20 @@ export interface HistoryEntry
   /** `met` is null where no result was recorded. */
   criteria: { criterion: string; met: boolean | null; note?: string }[];
   artifacts: Artifact[];
-  children: HistoryEntry[];
+  children: PastTask[];
   /** How many sub-tasks are left out here. The `parent` input pages through them. */
   moreChildren?: number;
 }
 
 export interface History {
-  tasks: HistoryEntry[];
+  tasks: PastTask[];
   /** How many top-level entries there are, on all pages. */
   total: number;
   /** Set where counting stopped early. */
   orMore?: true;
 }
 
-function entryOf(task: Task): HistoryEntry {
+function entryOf(task: Task): PastTask {
   const { id, title, status, parent, workstream, completedAt, completedBy } = task;
   const { cost, planSummary, result, reason, evidence } = task;
   const durationMs = Date.parse(completedAt ?? "") - Date.parse(task.startedAt ?? task.createdAt);
@@ -58,7 +58,7 @@ function entryOf(task: Task): HistoryEntry {
   };
 }
 
-export function filterOf(workspace: Workspace, input: HistoryInput): SearchFilter {
+export function searchFilterOf(workspace: Workspace, input: HistoryInput): SearchFilter {
   const name = input.workspace?.trim();
   const found = name && findFolder(workspace, name);
   const from = input.since && dayStart(input.since);
@@ -77,10 +77,10 @@ export function filterOf(workspace: Workspace, input: HistoryInput): SearchFilte
 }
 
 export function searchHistory(workspace: Workspace, input: HistoryInput): History {
-  const filter = filterOf(workspace, input);
+  const filter = searchFilterOf(workspace, input);
   const page = { limit: input.limit ?? PAGE_SIZE, offset: input.offset, countsUpTo: workspace.countsUpTo };
   return workspace.read((store) => {
-    const nested = (task: Task, depth: number): HistoryEntry => {
+    const nested = (task: Task, depth: number): PastTask => {
       const entry = entryOf(task);
       // The closed children of an open task are top-level entries.
       if (isOpen(task.status)) return entry;

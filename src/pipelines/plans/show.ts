@@ -6,7 +6,7 @@ import { linkedTasks, type Page } from "../../core/store/task-queries.ts";
 import type { Status, Task } from "../../core/task.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 
-export type Step = Omit<StepRow, "parent" | "ordinal"> & {
+export type PlanStep = Omit<StepRow, "parent" | "ordinal"> & {
   address: string;
   /** What it depends on: addresses within the plan, ids outside it. */
   after?: string[];
@@ -17,7 +17,7 @@ export interface PlanView extends Pick<Task, "id" | "title" | "status" | "result
   /** How many steps have each status, on all pages. */
   counts: Partial<Record<Status, number>>;
   total: number;
-  steps: Step[];
+  steps: PlanStep[];
 }
 
 /** A task's address below the top of its plan, which is "" for the top itself. */
@@ -30,10 +30,10 @@ export function addressOf(task: Task, ancestors: Task[]): string {
 }
 
 /** The steps below `top`, each followed by its own. Addresses count from the top of the whole plan. */
-export function outlineOf(store: Store, top: Task): Step[] {
+export function outlineOf(store: Store, top: Task): PlanStep[] {
   const children = groupBy(stepsBelow(store, top.id), ({ parent }) => parent);
-  const steps: Step[] = [];
-  const waiting: Step[] = [];
+  const steps: PlanStep[] = [];
+  const waiting: PlanStep[] = [];
   const enter = (id: string, address: string): void => {
     for (const { parent, ordinal, ...step } of children.get(id)?.reverse() ?? []) {
       waiting.push({ address: address ? `${address}.${ordinal}` : `${ordinal}`, ...step });

@@ -26,14 +26,14 @@ export interface Sought {
   words: string[];
 }
 
-export interface Sweep {
+export interface SweptFiles {
   deleted: string[];
   /** The settings, and other stores with their snapshots. They hold the text, and are not this removal's to delete. */
   kept: string[];
 }
 
 /** Deletes each file in `.spine` that holds the text, apart from this store and its snapshots, which are rewritten. */
-export function sweepFiles(workspace: Workspace, { marks, ids, words }: Sought): Sweep {
+export function sweepFiles(workspace: Workspace, { marks, ids, words }: Sought): SweptFiles {
   const { spineDir, storePath } = workspace;
   const phrases = new Phrases(marks);
   // Closing a file of an open database would drop this process's locks on it.
@@ -51,7 +51,7 @@ export function sweepFiles(workspace: Workspace, { marks, ids, words }: Sought):
     if (sought.some((text) => bytes.includes(text))) return true;
     return !bytes.includes(0) && phrases.spansInDocument(bytes.toString()).length > 0;
   };
-  const sweep: Sweep = { deleted: [], kept: [] };
+  const sweep: SweptFiles = { deleted: [], kept: [] };
   for (const entry of readdirSync(spineDir, { recursive: true, withFileTypes: true })) {
     const path = join(entry.parentPath, entry.name);
     if (!entry.isFile() || spared.has(path) || (entry.parentPath === spineDir && OWN_RECORD.test(entry.name))) continue;

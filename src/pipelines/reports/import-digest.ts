@@ -77,7 +77,7 @@ export function decisions({ items, suggestions }: ImportReport, titleLength: num
   ];
 }
 
-export function nextStep({ run, summary }: ImportReport): string {
+export function nextCommandLine({ run, summary }: ImportReport): string {
   if (run === null && summary.create + summary.attach + summary.update > 0) return "Next: spine import";
   const undo =
     summary.create + summary.attach + summary.update > 0 ? `   (to take this import back: spine undo ${run})` : "";

@@ -17,7 +17,7 @@ import {
   decisions,
   importHeadline,
   NOTHING_FOUND,
-  nextStep,
+  nextCommandLine,
   skippedByReason,
 } from "./import-digest.ts";
 
@@ -72,7 +72,7 @@ export function importMarkdown(report: ImportReport): string {
     title,
     `${importHeadline(report)} ${arrivals(report) ?? "No new tasks."}`,
     table(countRows(report), (column) => column > 0),
-    nextStep(report),
+    nextCommandLine(report),
     problemSection(report.problems),
     section("## To decide", bounded(decisions(report, 120), "decision"), (lines) =>
       lines.map((line) => `- ${text(line)}`).join("\n"),

@@ -14,12 +14,12 @@ export interface ReapOptions {
   force?: boolean | undefined;
 }
 
-export type Verdict = SessionRow & { why: string; claims: number };
+export type JudgedSession = SessionRow & { why: string; claims: number };
 
 /** Every active session, under what would happen to it. */
 export interface ReapPlan {
-  reap: Verdict[];
-  keep: Verdict[];
+  reap: JudgedSession[];
+  keep: JudgedSession[];
 }
 
 const PROCESS_WORDS = {

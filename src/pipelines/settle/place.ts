@@ -8,13 +8,13 @@ import type { Workspace } from "../workspace/workspace.ts";
 const LISTED_PLACES = 8;
 
 /** What to type for an item: `file:line`, or a database row's own id. */
-export function addressOf(item: SourceItem): string {
+export function itemAddress(item: SourceItem): string {
   return item.line === null ? rowIdOf(item) : place(item);
 }
 
 export function addressList(entries: Entry[]): string {
   return firstNames(
-    entries.map(({ item }) => addressOf(item)),
+    entries.map(({ item }) => itemAddress(item)),
     LISTED_PLACES,
   );
 }
@@ -29,9 +29,9 @@ export function entryAt(workspace: Workspace, entries: Entry[], typed: string): 
   const colon = text.lastIndexOf(":");
   const [inFile, within] = [isInFile(text.slice(0, Math.max(colon, 0))), text.slice(colon + 1)];
   const readings: ((item: SourceItem) => boolean)[] = [
-    (item) => inFile(item) && (String(item.line) === within || (item.line === null && addressOf(item) === within)),
+    (item) => inFile(item) && (String(item.line) === within || (item.line === null && itemAddress(item) === within)),
     (item) => inFile(item) && (item.statements ?? []).some(({ line }) => String(line) === within),
-    (item) => item.ref === text || addressOf(item) === text || item.surface === text.toLowerCase(),
+    (item) => item.ref === text || itemAddress(item) === text || item.surface === text.toLowerCase(),
     isInFile(text),
   ];
   for (const [rank, matches] of readings.entries()) {

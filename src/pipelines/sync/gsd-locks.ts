@@ -28,7 +28,7 @@ function isStale(lock: string): boolean {
   }
 }
 
-function tryLock(lock: string, content: string): boolean {
+function tryGsdLock(lock: string, content: string): boolean {
   if (isStale(lock)) rmSync(lock, { force: true });
   try {
     writeFileSync(lock, content, { flag: "wx" });
@@ -45,7 +45,7 @@ export function withGsdLocks(path: string, work: () => void): void {
   for (;;) {
     const held: string[] = [];
     try {
-      const busy = [...locksFor(path)].find(([lock, content]) => !(tryLock(lock, content) && held.push(lock)));
+      const busy = [...locksFor(path)].find(([lock, content]) => !(tryGsdLock(lock, content) && held.push(lock)));
       if (!busy) {
         work();
         return;

@@ -1,6 +1,12 @@
 import { SpineError } from "../../core/errors.ts";
 import type { Draft } from "../../core/events.ts";
-import { type Freshness, freshnessOf, horizonAt, type Outcome, verification } from "../../core/freshness.ts";
+import {
+  type Freshness,
+  freshnessOf,
+  horizonAt,
+  type VerificationOutcome,
+  verification,
+} from "../../core/freshness.ts";
 import { assertEditable } from "../../core/rules.ts";
 import type { Task } from "../../core/task.ts";
 import { checkEvidence, type EvidenceCheck } from "../drift/evidence-check.ts";
@@ -9,12 +15,12 @@ import { type Receipt, receiptOf } from "./receipt.ts";
 
 export interface VerifyInput {
   id: string;
-  outcome?: Outcome | undefined;
+  outcome?: VerificationOutcome | undefined;
   note?: string | undefined;
 }
 
 export interface VerifyResult extends Receipt {
-  outcome: Outcome;
+  outcome: VerificationOutcome;
   freshness: Freshness;
   /** What became of the evidence. Absent where the outcome was given. */
   found?: EvidenceCheck["found"];
@@ -50,7 +56,7 @@ export function verifyTask(workspace: Workspace, { id, outcome, note: typed }: V
     const after = store.task(task.id);
     return {
       ...receiptOf(store, task.id),
-      outcome: after.verificationStatus as Outcome,
+      outcome: after.verificationStatus as VerificationOutcome,
       freshness: freshnessOf(after, horizonAt(workspace.now())),
       ...(check && { found: check.found }),
     };

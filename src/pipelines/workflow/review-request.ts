@@ -19,7 +19,7 @@ const QUESTIONS: Readonly<Record<Stage, string>> = {
 };
 
 /** The work as a reviewer reads it. New files are added to a copy of the index, so the user's own stays as it is. */
-export function changeOf(workspace: Workspace, task: Task, tree: Tree): string {
+export function diffOf(workspace: Workspace, task: Task, tree: Tree): string {
   const unseen = "There is no diff. Read the files in the current folder.";
   const repository = new Repository(workspace, tree);
   const branch = task.flow?.branch;

@@ -7,7 +7,7 @@ import { assertReviewable, disagree, MARKERS, outcomeOf, readAnswer, reviewed } 
 import { type Place, runUnattended } from "../workspace/programs.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { onItsBranch } from "./branch.ts";
-import { changeOf, reviewRequest } from "./review-request.ts";
+import { diffOf, reviewRequest } from "./review-request.ts";
 import type { Reviewer } from "./settings.ts";
 import { assertUnmoved } from "./steps.ts";
 import { codeDigest, treeOf } from "./tree.ts";
@@ -40,7 +40,7 @@ export async function runReview(workspace: Workspace, input: { id: string }): Pr
   const files = treeOf(workspace, task);
   task = onItsBranch(workspace, task, files, true);
   const tree = codeDigest(workspace, files);
-  const change = changeOf(workspace, task, files);
+  const change = diffOf(workspace, task, files);
   const queue = new PQueue({ concurrency: REVIEWERS_AT_ONCE });
   // Where only the second stage went unanswered, the first need not be paid for again.
   const resumes = task.flow?.quality?.outcome === "unanswered" && !stageRefusal(task, "spec", tree);

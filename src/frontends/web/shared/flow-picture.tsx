@@ -1,5 +1,5 @@
 import type { VNode } from "preact";
-import type { Outcome } from "../../../core/finding.ts";
+import type { ItemOutcome } from "../../../core/finding.ts";
 import type { Action } from "../../../core/merge/entry.ts";
 import { plural } from "../../../core/text.ts";
 import { Empty, formatCount, type Tone } from "./parts.tsx";
@@ -15,7 +15,7 @@ export const IMPORT_ENDS: Ends<Action> = {
   skip: ["skipped", "warn"],
 };
 
-export const DRIFT_ENDS: Ends<Outcome> = {
+export const DRIFT_ENDS: Ends<ItemOutcome> = {
   drift: ["in drift", "bad"],
   open: ["open", "info"],
   proven: ["done, proven", "good"],

@@ -1,6 +1,6 @@
 import { EVERYONE, operation, SCRIPTS } from "../operation.ts";
 import { WORKER_NAMES, WORKERS } from "./sessions.ts";
-import { PAGE, TASK_ID } from "./shared.ts";
+import { PAGE, STATE, TASK_ID } from "./shared.ts";
 import { TASK_FIELDS } from "./task-fields.ts";
 import { TASK_FILTERS } from "./task-reads.ts";
 
@@ -58,7 +58,7 @@ export const PLANS = [
       id: TASK_ID,
       reason: { type: "string", about: "What was tried, and why it failed", required: true },
       retry: { type: "boolean", about: "Put it back to pending instead" },
-      state: { type: "object", about: "Structured state for the tasks that follow" },
+      state: STATE,
     },
     run: async (workspace, input) => (await import("../../pipelines/plans/abandon.ts")).abandonTask(workspace, input),
     text: async (receipt, terminal) => (await texts()).abandonedText(receipt, terminal),

@@ -4,6 +4,7 @@ import { moreLine, SEE_JSON } from "../text/terminal.ts";
 export const TASK_ID = { type: "string", about: "The task's id", required: true, positional: true } as const;
 export const VERBOSE = { type: "boolean", about: "Show everything, not one screen", callers: ["cli"] } as const;
 export const CONFIRM = { type: "string", about: "The token from the preview; without it nothing is changed" } as const;
+export const STATE = { type: "object", about: "Structured state for the tasks that follow" } as const;
 export const PAGE = {
   limit: { type: "integer", about: "At most this many" },
   offset: { type: "integer", about: "Skip this many first" },

@@ -3,11 +3,10 @@ import { STATUSES } from "../../core/task.ts";
 import { EVERYONE, operation, PEOPLE } from "../operation.ts";
 import { receiptText } from "../text/tasks.ts";
 import { OUTCOME_FIELDS } from "./outcome-fields.ts";
-import { TASK_ID } from "./shared.ts";
+import { STATE, TASK_ID } from "./shared.ts";
 import { TASK_FIELDS } from "./task-fields.ts";
 
 const changes = () => import("../../pipelines/tasks/change.ts");
-const STATE = { type: "object", about: "Structured state for the tasks that follow" } as const;
 
 export const TASK_WRITES = [
   operation({

@@ -71,6 +71,10 @@ export function advanced(task: Task, next: Step, summary: string, flow: Flow, mo
   ];
 }
 
+export function alreadyMerged(task: Task): SpineError {
+  return new SpineError("wrong-step", `${task.id} is already merged.`, `Run \`spine flow finish ${task.id} merge\`.`);
+}
+
 export function returned(task: Task, to: StepName, reason: string | undefined): Draft {
   const step = requireStep(task);
   if (stepIndex(to) >= stepIndex(step.name)) {
@@ -80,8 +84,7 @@ export function returned(task: Task, to: StepName, reason: string | undefined): 
       `To go on, run \`${closingCommand(task)}\`.`,
     );
   }
-  if (task.flow?.finishing?.merged)
-    throw new SpineError("wrong-step", `${task.id} is already merged.`, `Run \`spine flow finish ${task.id} merge\`.`);
+  if (task.flow?.finishing?.merged) throw alreadyMerged(task);
   // Findings stay for whoever fixes them, but a pass has to be earned again.
   const dropsPass = task.gateStatus === "passed" && stepIndex(to) < stepIndex("code-review");
   const { finishing, ...unfinished } = task.flow ?? {};

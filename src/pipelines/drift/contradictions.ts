@@ -9,6 +9,7 @@ import { shorten } from "../../core/text.ts";
 import { wantedEdits } from "../sync/wanted.ts";
 import { lastSeen, locateItems, locateStatements, proofText, raise } from "./raise.ts";
 import type { BriefTask, Survey } from "./survey.ts";
+import { contestedItems } from "./survey.ts";
 
 const SYNC_FIX = "spine sync --apply";
 
@@ -65,8 +66,7 @@ const isCancelled = ({ claim }: FindingLocation): boolean => claim === "cancelle
 
 /** `stale-open`, `stale-done` and `disagreement`. */
 export function* contradictions(survey: Survey): Generator<Finding> {
-  // An item whose status is in conflict is reported as that, since sync leaves it until it is settled.
-  const contested = new Set(survey.plan.conflicts.flatMap(({ field, entry }) => (field === "status" ? entry : [])));
+  const contested = contestedItems(survey);
   // A claim still closes its task after its list is wiped, so it must still be weighed against the other surfaces.
   const clearedClosings = groupBy(
     survey.plan.vanished.filter(({ binding }) => isClosing(binding.claim)),
@@ -79,7 +79,7 @@ export function* contradictions(survey: Survey): Generator<Finding> {
     const side = authority(task);
     const cleared = side || isOpen(task.status) ? undefined : clearedClosings.get(id);
     if (!side && !cleared && entries.length === 1 && !entries[0]?.item.statements) continue;
-    const items = entries.filter((entry) => !contested.has(entry)).map(({ item }) => item);
+    const items = entries.map(({ item }) => item).filter((item) => !contested.has(item));
     const live = items.filter((item) => isLive(item, survey.today));
     if (!side) {
       const speaking = items.filter(({ standing }) => !standing);

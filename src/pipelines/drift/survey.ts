@@ -1,6 +1,7 @@
 import { groupBy } from "../../core/collections.ts";
 import type { State } from "../../core/events.ts";
 import { evolve } from "../../core/fold.ts";
+import type { SourceItem } from "../../core/item.ts";
 import type { Entry } from "../../core/merge/entry.ts";
 import type { ImportPlan } from "../../core/merge/plan.ts";
 import type { Store } from "../../core/store/store.ts";
@@ -68,4 +69,9 @@ export function surveyOf(
   };
   const isPending = (id: string): boolean => drafts.has(id);
   return { workspace, store, readings, plan, today: localDay(workspace.now()), entriesByTask, state, tasks, isPending };
+}
+
+/** Items whose status changed in both the store and the source. Drift reports them as that, and sync leaves them. */
+export function contestedItems({ plan }: Survey): Set<SourceItem> {
+  return new Set(plan.conflicts.flatMap(({ field, entry }) => (field === "status" ? entry.item : [])));
 }

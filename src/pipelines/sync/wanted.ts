@@ -3,6 +3,7 @@ import type { SourceItem, Surface } from "../../core/item.ts";
 import { closedStatements, isLive, openStatements, staleStatements } from "../../core/staleness.ts";
 import { isOpen, type Status, type Task } from "../../core/task.ts";
 import type { Survey } from "../drift/survey.ts";
+import { contestedItems } from "../drift/survey.ts";
 
 export const WRITABLE_SURFACES: readonly Surface[] = ["planning", "registry", "command-centre"];
 
@@ -40,9 +41,7 @@ export function wantedEdits(survey: Survey): { wanted: Wanted[]; left: NotWritte
   const left: NotWritten[] = [];
   // A task is loaded with all its bindings, so once, however many items it has.
   const tasks = new Map<string, Task>();
-  const contested = new Set(
-    survey.plan.conflicts.flatMap(({ entry, field }) => (field === "status" ? entry.item : [])),
-  );
+  const contested = contestedItems(survey);
   for (const { item, task: id, status } of survey.plan.entries) {
     if (!id || !status || !WRITABLE_SURFACES.includes(item.surface) || !isLive(item, survey.today)) continue;
     if ((isOpen(status) ? closedStatements(item) : openStatements(item)).length === 0) continue;

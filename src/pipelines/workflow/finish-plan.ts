@@ -3,7 +3,7 @@ import type { Task } from "../../core/task.ts";
 import { plural } from "../../core/text.ts";
 import type { Branch } from "../../core/workflow/flow.ts";
 import { completionRefusal } from "../../core/workflow/gates.ts";
-import { requireStep } from "../../core/workflow/moves.ts";
+import { alreadyMerged, requireStep } from "../../core/workflow/moves.ts";
 import type { OutcomeInput } from "../tasks/outcome.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { assertOnBranch, forkPoint, repositoryOf } from "./branch.ts";
@@ -67,8 +67,7 @@ export function planFinish(workspace: Workspace, task: Task, tree: Tree, input: 
   const repository = repositoryOf(workspace, task, tree);
   const finishing = task.flow?.finishing;
   const merged = finishing?.merged && finishing.squash;
-  if (merged && how !== "merge")
-    throw new SpineError("wrong-step", `${task.id} is already merged.`, `Run \`spine flow finish ${task.id} merge\`.`);
+  if (merged && how !== "merge") throw alreadyMerged(task);
   if (!merged) {
     assertOnBranch(repository, task, branch);
     repository.requireTip(base);

@@ -1,9 +1,9 @@
 import { describe, expect, it } from "vitest";
 import { makeBoard } from "../support/board.ts";
+import { eventCount } from "../support/store.ts";
 import { note, REGISTRY, registry, scene } from "./support.ts";
 
 const PERMIT = "Renew the harbour mooring permit";
-const eventCount = ({ workspace }) => workspace.reader().prepare("SELECT count(*) FROM task_events").pluck().get();
 const view = async (spine, ids) =>
   Promise.all(ids.map(async (id) => ({ ...(await spine("get", { id })), history: undefined })));
 

@@ -7,6 +7,7 @@ import { backupOf, erasedPhrases } from "../../src/pipelines/removal/redact.ts";
 import { removeTasks, resumeRemoval } from "../../src/pipelines/removal/remove.ts";
 import { BOARD, makeBoard, withBoard } from "../support/board.ts";
 import { hooksAt } from "../support/hooks.ts";
+import { authorise, remove } from "../support/removal.ts";
 import { spineAt } from "../support/spine.ts";
 import { makeWorkspace, writeFiles } from "../support/workspace.ts";
 import { confirmed, filled, REGISTRY, reader, registry, storeIn, titles, traces } from "./support.ts";
@@ -14,12 +15,6 @@ import { confirmed, filled, REGISTRY, reader, registry, storeIn, titles, traces 
 const SECRET = "Call Zebulon Quackenbush about the diagnosis";
 const DETAIL = "His flat is above the bakery on Wisteria Lane";
 const WORDS = ["Zebulon", "Quackenbush", "Wisteria"];
-const authorise = async () => {};
-
-async function remove({ workspace }, ids, options = {}) {
-  const { confirm } = await removeTasks(workspace, ids, { authorise, ...options });
-  return removeTasks(workspace, ids, { authorise, confirm, ...options });
-}
 
 async function withSecret(files = {}, options = {}) {
   const made = await filled(

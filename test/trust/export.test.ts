@@ -1,18 +1,12 @@
 import { existsSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { removeTasks } from "../../src/pipelines/removal/remove.ts";
 import { confirmed, filled, REGISTRY, registry, storeIn, titles, traces } from "../safekeeping/support.ts";
+import { remove } from "../support/removal.ts";
 import { cli, spineAt } from "../support/spine.ts";
 import { makeWorkspace, writeFiles } from "../support/workspace.ts";
 
 const SECRET = "Call Zebulon Quackenbush about the diagnosis";
-
-async function remove({ workspace }, ids) {
-  const authorise = async () => {};
-  const { confirm } = await removeTasks(workspace, ids, { authorise });
-  await removeTasks(workspace, ids, { authorise, confirm });
-}
 
 async function exported(spine) {
   const out = join(makeWorkspace(), "tasks.jsonl");

@@ -1,6 +1,9 @@
+import { ERASED_EVENT, REDACTED_EVENT } from "../audit.ts";
+import type { Task } from "../task.ts";
 import { type ChainHead, chainHead } from "./append.ts";
 import { marksOfKind } from "./marks.ts";
 import type { Store } from "./store.ts";
+import { TASKS } from "./tables.ts";
 
 /** The store's mark, keyed by an anchor's hash, for a history that a restore left behind. */
 export const LEFT_BEHIND_MARK = "left-behind";
@@ -37,4 +40,14 @@ export function contradicting<Holder extends { anchor: Anchor }>(store: Store, h
   if (lost.length === 0) return lost;
   const leftBehind = new Set(marksOfKind(store, LEFT_BEHIND_MARK).map(({ key }) => key));
   return lost.filter(({ anchor }) => !leftBehind.has(anchor.hash));
+}
+
+export type WrittenTask = Pick<Task, "id" | "title" | "status" | "tier">;
+
+/** The tasks with an event after `eventId`. A removal is repeated in every copy of a store, so its events do not count. */
+export function tasksWrittenAfter(store: Store, eventId: number): WrittenTask[] {
+  const tail = `WHERE erased_at IS NULL AND id IN (
+    SELECT task_id FROM task_events WHERE event_id > ? AND event_type NOT IN (?, ?)) ORDER BY seq`;
+  const fields = ["id", "title", "status", "tier"];
+  return [...store.select<WrittenTask>(TASKS, tail, [eventId, ERASED_EVENT, REDACTED_EVENT], fields)];
 }

@@ -1,4 +1,3 @@
-import { ERASED_EVENT, REDACTED_EVENT } from "../audit.ts";
 import type { Task } from "../task.ts";
 import type { Store } from "./store.ts";
 import { TASKS } from "./tables.ts";
@@ -26,16 +25,6 @@ export function taskFields<Field extends keyof Task>(
 ): Pick<Task, Field> | undefined {
   const [task] = store.select<Pick<Task, Field>>(TASKS, "WHERE id = ?", [id], fields);
   return task;
-}
-
-export type WrittenTask = Pick<Task, "id" | "title" | "status" | "tier">;
-
-/** The tasks with an event after `eventId`. A removal is repeated in every copy of a store, so its events do not count. */
-export function tasksWrittenAfter(store: Store, eventId: number): WrittenTask[] {
-  const tail = `WHERE erased_at IS NULL AND id IN (
-    SELECT task_id FROM task_events WHERE event_id > ? AND event_type NOT IN (?, ?)) ORDER BY seq`;
-  const fields = ["id", "title", "status", "tier"];
-  return [...store.select<WrittenTask>(TASKS, tail, [eventId, ERASED_EVENT, REDACTED_EVENT], fields)];
 }
 
 /** The files that prove some task. */

@@ -1,7 +1,7 @@
-import { lastSharedEvent } from "../../core/store/anchors.ts";
+import { lastSharedEvent, tasksWrittenAfter, type WrittenTask } from "../../core/store/anchors.ts";
 import { chainHead } from "../../core/store/append.ts";
 import type { Store } from "../../core/store/store.ts";
-import { taskFields, tasksWrittenAfter, type WrittenTask } from "../../core/store/task-rows.ts";
+import { taskFields } from "../../core/store/task-rows.ts";
 import type { Affected } from "../bulk-gate.ts";
 
 export interface Differences {

@@ -134,6 +134,8 @@ test("it stops an agent from passing a high-risk review through the shell", asyn
   const app = await project({ task: { riskTier: "high" } });
   expect(bash(app, `npx spine flow verdict ${app.id} "SPEC_REVIEW: PASSED"`)).toContain("high-risk");
   expect(bash(app, `spine flow verdict ${app.id} "SPEC_REVIEW: FAILED"`)).toBeUndefined();
+  await app.spine("create", { title: "A step", parent: app.id, riskTier: "high" });
+  expect(bash(app, `spine flow verdict ${app.id}/1 "SPEC_REVIEW: PASSED"`)).toContain("high-risk");
 });
 
 test("quoted text is never read as a command", () => {

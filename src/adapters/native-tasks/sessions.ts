@@ -1,5 +1,6 @@
 import { closeSync, openSync, readSync, realpathSync } from "node:fs";
 import { dirname, isAbsolute, join, resolve } from "node:path";
+import { clientFolderOf } from "../../core/item.ts";
 import { displayPath, encodeProjectPath } from "../claude-home.ts";
 import type { SourceFiles } from "../source-files.ts";
 import { listId } from "./items.ts";
@@ -29,7 +30,7 @@ export function ownSessions(files: SourceFiles, home: string, wanted: Set<string
         startingFolder(files, path, name) ?? roots.map((root) => folderNamed(files, root, name)).find(Boolean);
       const inside = started ? roots.map((root) => displayPath(root, started)).find(isInside) : undefined;
       if (inside !== undefined)
-        owners.set(id, { client: /^(?:\.claude\/worktrees\/[^/]+\/)?clients\/([^/]+)/.exec(inside)?.[1] ?? null });
+        owners.set(id, { client: clientFolderOf(`${inside.replace(/^\.claude\/worktrees\/[^/]+\//, "")}/`) });
     }
   }
   return owners;

@@ -1,4 +1,5 @@
 import { isAbsolute, relative } from "node:path";
+import { clientFolderOf } from "../../core/item.ts";
 import type { FolderEntry, SourceFiles } from "../source-files.ts";
 
 /** A `.planning` folder, or one workstream inside it. */
@@ -49,6 +50,6 @@ export function configuredFolder(files: SourceFiles, written: string): PlanningF
   const folder = isOutside ? named : /^\.?$/.test(named) ? "" : files.find(named)?.path;
   if (folder === undefined) return undefined;
   const path = childOf(files, folder, ".planning")?.path ?? folder;
-  const client = /^clients\/([^/]+)\//i.exec(path)?.[1] ?? null;
+  const client = clientFolderOf(path);
   return { path, client, workstream: /(?:^|\/)projects\/(?:briefs\/)?([^/]+)\//i.exec(path)?.[1] ?? null };
 }

@@ -1,4 +1,4 @@
-import type { Statement } from "../../core/item.ts";
+import { isClosing, type Statement } from "../../core/item.ts";
 import type { Outline, Span } from "../markdown/outline.ts";
 import { liveCopy } from "./join.ts";
 import { best, canonical, likeness, PHASE_NUMBER, PHASE_WORD, wordsOf } from "./numbers.ts";
@@ -39,10 +39,8 @@ export function addPosition(source: PlanningSource, file: string, outline: Outli
   const stated = status && statusStatement(source, status, phase.number);
   const statements = [remark, stated].filter((one) => one !== undefined);
   // "Phase: 3 — COMPLETE" with "Status: Ready to plan" is about to plan the next one.
-  const isPast = statements.some(({ claim }) => claim === "done" || claim === "cancelled");
-  const claim = (
-    isPast ? statements.find((one) => one.claim === "done" || one.claim === "cancelled") : statements.at(-1)
-  )?.claim;
+  const isPast = statements.some(({ claim }) => isClosing(claim));
+  const claim = (isPast ? statements.find((one) => isClosing(one.claim)) : statements.at(-1))?.claim;
   if (!claim) return;
   const { title, key, ref } = phase.item;
   const place = { file, line: position.line, kind: "position", key: `${key}@position`, sameAs: key };

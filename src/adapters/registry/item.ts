@@ -1,4 +1,4 @@
-import type { ItemDetails, SourceItem } from "../../core/item.ts";
+import { type ItemDetails, isClosing, type SourceItem } from "../../core/item.ts";
 import { shorten } from "../../core/text.ts";
 import { dateWarning, dayIn, findDate } from "../dates.ts";
 import { plainText } from "../markdown/inline.ts";
@@ -49,7 +49,7 @@ export function itemOf(entry: Entry, { file, client }: Registry, page: Page, war
     workstream: fieldText(entry, "workstream") ?? place.workstream,
   };
   if (entry.skip) return { entry, text, item: { ...item, skip: entry.skip } };
-  const details = detailsOf(entry, claim === "done" || claim === "cancelled" ? () => {} : warn);
+  const details = detailsOf(entry, isClosing(claim) ? () => {} : warn);
   if (details) item.details = details;
   const created = dayIn(fieldText(entry, "created") ?? "");
   if (created) item.createdAt = created;

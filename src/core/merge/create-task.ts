@@ -1,6 +1,6 @@
 import { compact } from "../collections.ts";
 import type { Change, Draft } from "../events.ts";
-import type { Surface } from "../item.ts";
+import { isClosing, type Surface } from "../item.ts";
 import { type Moment, statusPatch } from "../rules.ts";
 import type { Link, Patch, Status, Task } from "../task.ts";
 import { bindingOf, statedFields } from "./binding.ts";
@@ -10,9 +10,7 @@ import { sourceStatus } from "./source-status.ts";
 /** The fields for a status that sources gave: dated and credited to the source that said it. */
 export function sourcedStatus(task: Partial<Task>, status: Status, entries: Entry[], { ts }: Moment): Patch<Task> {
   if (status === "pending" && task.status === undefined) return { status };
-  const witness =
-    entries.find(({ evidence }) => evidence) ??
-    entries.find(({ item }) => item.claim === "done" || item.claim === "cancelled");
+  const witness = entries.find(({ evidence }) => evidence) ?? entries.find(({ item }) => isClosing(item.claim));
   const { item } = witness ?? (entries[0] as Entry);
   const saidAt = item.completedAt ?? (item.date && `${item.date}T12:00:00.000Z`);
   const moment = {
@@ -43,7 +41,7 @@ export function distinctLinks(links: Link[]): Link[] {
 }
 
 /** The event that creates the task of `lead`, bound to all of `entries`. */
-export function createTask(lead: Entry, entries: Entry[], moment: Moment): Draft {
+export function creationOf(lead: Entry, entries: Entry[], moment: Moment): Draft {
   const { item } = lead;
   const bindings = entries.map((entry) => bindingOf(entry, entry === lead));
   const status = (entries.length === 1 && item.firstStatus) || sourceStatus(bindings);

@@ -7,7 +7,7 @@ import type { Moment } from "../rules.ts";
 import type { Binding, Task } from "../task.ts";
 import { digestOf } from "./binding.ts";
 import { joinByText, joinClosedCopies, type Likeness } from "./by-text.ts";
-import { createTask } from "./create-task.ts";
+import { creationOf } from "./create-task.ts";
 import { type Entry, headOf } from "./entry.ts";
 import { withoutErased } from "./erased.ts";
 import { identify, joinMirrors } from "./identify.ts";
@@ -158,7 +158,7 @@ function draftChanges(plan: ImportPlan, view: StoreView, options: PlanOptions): 
   };
   for (const [taskId, entries] of groupBy(changed, ({ task }) => task as string)) {
     const lead = entries.find(({ action }) => action === "create");
-    const draft = lead ? createTask(lead, entries, options.moment) : mergeTask(view.state(taskId), entries, context);
+    const draft = lead ? creationOf(lead, entries, options.moment) : mergeTask(view.state(taskId), entries, context);
     if (draft) plan.drafts.push(draft);
     for (const entry of entries) if (entry.item.history) draftHistory(plan, entry, view);
   }

@@ -1,4 +1,4 @@
-import type { Claim } from "../item.ts";
+import { type Claim, isClosing } from "../item.ts";
 import { type Binding, isOpen, type Status } from "../task.ts";
 
 const STATUS_OF_CLAIM: Readonly<Record<Claim, Status>> = {
@@ -26,7 +26,7 @@ export function sourceStatus(bindings: readonly Voice[]): Status {
     bindings,
   );
   // A stale copy can follow the note that closed a thread, so closing wins over a later mention.
-  const closing = speakers.filter(({ claim }) => claim === "done" || claim === "cancelled");
+  const closing = speakers.filter(({ claim }) => isClosing(claim));
   const latest = speakers.reduce((day, { seen }) => (seen?.date && seen.date > day ? seen.date : day), "");
   const deciding = firstNonEmpty(
     closing,

@@ -4,6 +4,7 @@ import { isAbsolute, join, resolve } from "node:path";
 import { displayPath } from "../../adapters/claude-home.ts";
 import { isObject, type JsonObject, textIn } from "../../adapters/json-file.ts";
 import { compact } from "../../core/collections.ts";
+import { clientFolderOf } from "../../core/item.ts";
 import { withIds } from "../../core/session.ts";
 import type { Happening, NativePlace, TaskSeen } from "../../pipelines/capture/event.ts";
 import { type Worker, workerOf } from "../../pipelines/sessions/caller.ts";
@@ -33,7 +34,7 @@ export function workerIn(workspace: Workspace, payload: JsonObject): Worker {
 }
 
 function placeOf(workspace: Workspace, list: string, path: string): NativePlace {
-  const client = /^clients\/([^/]+)/.exec(displayPath(workspace.checkout, workspace.cwd))?.[1] ?? null;
+  const client = clientFolderOf(`${displayPath(workspace.checkout, workspace.cwd)}/`);
   return { list, file: displayPath(workspace.root, path), client };
 }
 

@@ -3,7 +3,7 @@ import { taskItem, taskKey, taskKeyPrefix, todoItems } from "../../adapters/nati
 import { pathBetween } from "../../core/graph.ts";
 import { randomId } from "../../core/ids.ts";
 import type { SourceItem } from "../../core/item.ts";
-import { createTask, distinctLinks } from "../../core/merge/create-task.ts";
+import { creationOf, distinctLinks } from "../../core/merge/create-task.ts";
 import { entryOf } from "../../core/merge/entry.ts";
 import { erasureFilter } from "../../core/merge/erased.ts";
 import { mergeTask } from "../../core/merge/three-way.ts";
@@ -39,7 +39,7 @@ function capture(
         evidenceIsGone: () => false,
         conflicts: [],
       })
-    : createTask(entry, [entry], author);
+    : creationOf(entry, [entry], author);
   const set = draft?.change?.set as Patch<Task> | undefined;
   if (set?.status === "in_progress") set.sessionId = author.sessionId;
   record(draft);

@@ -1,4 +1,5 @@
 import type { Finding } from "../../core/finding.ts";
+import { clientFolderOf } from "../../core/item.ts";
 import { findCompletions, type OpenTask } from "../../core/matching/completions.ts";
 import { isOpen } from "../../core/task.ts";
 import { shorten } from "../../core/text.ts";
@@ -60,7 +61,7 @@ function* namedInCommits(survey: Survey, suspects: Map<string, Suspect>, commits
 }
 
 function isForClient(client: string | null, commit: Commit, files: (string | null)[]): boolean {
-  const clients = files.flatMap((file) => /^clients\/([^/]+)\//.exec(file ?? "")?.[1] ?? []);
+  const clients = files.flatMap((file) => clientFolderOf(file ?? "") ?? []);
   if (client === null) return clients.length === 0 || clients.length < files.length;
   return clients.includes(client) || commit.text.toLowerCase().includes(client.toLowerCase());
 }

@@ -1,6 +1,7 @@
 import { readdirSync } from "node:fs";
 import { join, posix, resolve } from "node:path";
 import { pushTo } from "../../core/collections.ts";
+import { clientFolderOf } from "../../core/item.ts";
 import type { Store } from "../../core/store/store.ts";
 import { evidenceFiles } from "../../core/store/task-rows.ts";
 import { readGit } from "../workspace/git.ts";
@@ -60,11 +61,10 @@ function filesNamed(root: string, names: Set<string>): Map<string, string[]> {
   return found;
 }
 
-const clientOf = (path: string): string | undefined => /^clients\/([^/]+)\//.exec(path)?.[1];
 const folderName = (path: string): string => posix.basename(posix.dirname(path));
 
 function onlyHeir(path: string, namesakes: string[]): string | undefined {
-  const candidates = namesakes.filter((other) => [undefined, clientOf(path)].includes(clientOf(other)));
+  const candidates = namesakes.filter((other) => [null, clientFolderOf(path)].includes(clientFolderOf(other)));
   const movedWithFolder = candidates.filter((other) => folderName(other) === folderName(path));
   const heirs = movedWithFolder.length > 0 || COMMON_NAME.test(posix.basename(path)) ? movedWithFolder : candidates;
   return heirs.length === 1 ? heirs[0] : undefined;

@@ -1,7 +1,7 @@
 import { SpineError } from "../../core/errors.ts";
 import type { Draft, State } from "../../core/events.ts";
 import { randomId } from "../../core/ids.ts";
-import { createTask, lastMention, sourcedStatus } from "../../core/merge/create-task.ts";
+import { creationOf, lastMention, sourcedStatus } from "../../core/merge/create-task.ts";
 import type { Entry } from "../../core/merge/entry.ts";
 import { APART_MARK } from "../../core/merge/plan.ts";
 import { sourceStatus } from "../../core/merge/source-status.ts";
@@ -90,7 +90,7 @@ export function splitTask(
       const lead = { ...split.leaving, task: id };
       const drafts = [
         ...remainderDrafts(store.taskState(split.id), split, id, author),
-        { ...createTask(lead, [lead], author), note: `Split from ${split.id}` },
+        { ...creationOf(lead, [lead], author), note: `Split from ${split.id}` },
       ];
       const run = appendRun(store, author, "split", { from: split.id, task: id }, drafts);
       return { ...receiptOf(store, id), from: receiptOf(store, split.id), run, imported };

@@ -78,9 +78,15 @@ function modeRefusal(task: Task, step: Step, consequence: string): string {
 }
 
 function verdictRefusal(workspace: Workspace, words: string[]): string | undefined {
-  const named = words.map((word) => word.toUpperCase()).flatMap((word) => [word, `T-${word}`]);
-  const task = workspace.read((store) => named.map((id) => store.findTask(id)).find(Boolean));
-  const refusal = task && selfReviewRefusal(task, workspace.hasReviewers);
+  const tasks = words.flatMap((word) => {
+    try {
+      return workspace.reader().task(word);
+    } catch {
+      // Most words of the command name no task.
+      return [];
+    }
+  });
+  const refusal = tasks.map((task) => selfReviewRefusal(task, workspace.hasReviewers)).find(Boolean);
   return refusal && `${refusal.message} ${refusal.hint}`;
 }
 

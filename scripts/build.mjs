@@ -13,6 +13,15 @@ const ENTRIES = {
   "web-worker": "src/frontends/web/server/worker.ts",
 };
 
+/** With their imports, these are what every hook and every command loads: two files in place of twenty. */
+const EVERY_START = [
+  {
+    name: "common",
+    test: /[\\/](workspace[\\/]workspace|sessions[\\/]caller|cli[\\/]output|core[\\/](rules|item)|frontends[\\/]invoke|store[\\/]task-queries|capture[\\/]waiting)\.ts$/,
+  },
+  { name: "commands", test: /[\\/]frontends[\\/](catalogue|cli[\\/]run)\.ts$/ },
+];
+
 function sourceDigest() {
   const digest = createHash("sha1");
   const files = readdirSync("src", { recursive: true }).filter((name) => /\.\w+$/.test(name));
@@ -44,13 +53,14 @@ await build({
   // better-sqlite3 asks for this only when it is not told where its addon is.
   external: ["bindings"],
   transform: { target: "node20", define: { SPINE_BUILD: JSON.stringify({ version, id: sourceDigest() }) } },
-  checks: { eval: false },
+  checks: { eval: false, ineffectiveDynamicImport: false },
   output: {
     dir: "dist",
     format: "cjs",
     entryFileNames: "[name].cjs",
     chunkFileNames: "[name]-[hash].cjs",
     dynamicImportInCjs: false,
+    codeSplitting: { groups: EVERY_START },
   },
 });
 await bundleAlone("src/frontends/cli/chunks.ts", "dist/chunks.cjs");

@@ -9,8 +9,9 @@ const STRIDE = 9973;
 const FIRST_ID = 0x0a3c5e71;
 
 function encode(prefix: string, value: number): string {
-  const digit = (place: number): string => ALPHABET.charAt((value >>> (5 * place)) & 31);
-  return [prefix, "-", digit(5), digit(4), digit(3), digit(2), digit(1), digit(0)].join("");
+  let id = `${prefix}-`;
+  for (let shift = 25; shift >= 0; shift -= 5) id += ALPHABET.charAt((value >>> shift) & 31);
+  return id;
 }
 
 /** The id of the nth imported task: the same in a dry run and in the import that follows it. */

@@ -1,4 +1,3 @@
-import { createRequire } from "node:module";
 import Database from "better-sqlite3";
 
 export type Sqlite = Database.Database;
@@ -7,5 +6,5 @@ export type Sqlite = Database.Database;
 const ADDON = "better-sqlite3/build/Release/better_sqlite3.node";
 
 export function openSqlite(path: string, options: Database.Options = {}): Sqlite {
-  return new Database(path, { ...options, nativeBinding: createRequire(import.meta.url).resolve(ADDON) });
+  return new Database(path, { ...options, nativeBinding: require.resolve(ADDON) });
 }

@@ -52,8 +52,9 @@ export function creationOf(lead: Entry, entries: Entry[], moment: Moment): Draft
   if (createdAt) set.createdAt = createdAt;
   if (item.date) set.lastMentioned = lastMention(entries, "");
   Object.assign(set, sourcedStatus({}, status, entries, moment));
-  const links = entries.flatMap((entry) => entry.links ?? []);
+  const links: Link[] = [];
   for (const entry of entries) {
+    for (const link of entry.links ?? []) links.push(link);
     if (entry !== lead) Object.assign(set, statedFields(entry));
     entry.status = status;
   }

@@ -92,7 +92,7 @@ function storedHandles(unread: KnownBinding[], view: StoreView): (handle: string
 }
 
 function assignTasks(plan: ImportPlan, view: StoreView): void {
-  const kept = new Set(plan.entries.flatMap(({ item }) => item.taskId ?? []));
+  const kept = new Set(plan.entries.filter(({ item }) => item.taskId).map(({ item }) => item.taskId));
   const nextId = (): string => {
     for (;;) {
       const id = importedTaskId(plan.importedCount++);
@@ -128,7 +128,9 @@ function isUnchanged(entry: Entry): boolean {
   return known.digest === digestOf(entry);
 }
 
-function draftChanges(plan: ImportPlan, view: StoreView, options: PlanOptions): void {
+/** Settles the entries that are unchanged, and returns all entries of the tasks that have one that is not. */
+function changedEntries(plan: ImportPlan, view: StoreView): Entry[] {
+  if (view.bindings.length === 0) return plan.entries.filter(({ skip }) => !skip);
   const changedTasks = new Set<string | null>();
   for (const entry of plan.entries) {
     if (entry.skip) continue;
@@ -141,9 +143,11 @@ function draftChanges(plan: ImportPlan, view: StoreView, options: PlanOptions): 
       entry.status = known?.status ?? null;
     }
   }
-  if (changedTasks.size === 0) return;
+  return changedTasks.size === 0 ? [] : plan.entries.filter(({ task }) => changedTasks.has(task));
+}
 
-  const changed = plan.entries.filter(({ task }) => changedTasks.has(task));
+function draftChanges(plan: ImportPlan, view: StoreView, options: PlanOptions): void {
+  const changed = changedEntries(plan, view);
   const withProof = changed.filter(({ item }) => item.proof?.length);
   options.prove(withProof.map(({ item }) => item)).forEach((evidence, index) => {
     (withProof[index] as Entry).evidence = evidence;

@@ -2,8 +2,8 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { Script } from "node:vm";
 
-/** Each takes milliseconds to load, and most commands never call it. */
-const LOADED_ON_USE = new Set(["node:child_process", "node:crypto"]);
+/** Each takes time to load, and most commands never call it. */
+const LOADED_ON_USE = new Set(["node:child_process", "node:crypto", "node:timers/promises"]);
 
 const modules = new Map<string, { exports: unknown }>();
 
@@ -15,13 +15,11 @@ export function compileChunk(path: string, cachedData?: Buffer): Script {
   });
 }
 
+/** An object that turns into the module when something is first asked of it. */
 function onUse(name: string): object {
-  let builtin: object | undefined;
-  const get = (_: object, key: PropertyKey): unknown => {
-    builtin ??= require(name) as object;
-    return Reflect.get(builtin, key);
-  };
-  return new Proxy({}, { get });
+  const load = (_: object, key: PropertyKey, standIn: object): unknown =>
+    Reflect.get(Object.setPrototypeOf(standIn, require(name)), key);
+  return Object.create(new Proxy({}, { get: load }));
 }
 
 /** `require`, for the bundle's own files. */
@@ -43,3 +41,4 @@ export function loadChunk(name: string): unknown {
   }
   return module.exports;
 }
+loadChunk.resolve = require.resolve;

@@ -1,6 +1,6 @@
 import { fork } from "node:child_process";
 import { once } from "node:events";
-import { join } from "node:path";
+import { join, resolve } from "node:path";
 import { build } from "rolldown";
 import { expect, test } from "vitest";
 import { makeWorkspace } from "../support/workspace.ts";
@@ -29,7 +29,6 @@ async function bundledWorker() {
     external: ["bindings", "vitest"],
     treeshake: { moduleSideEffects: "no-external" },
     checks: { eval: false },
-    transform: { define: { "import.meta.url": JSON.stringify(import.meta.url) } },
     output: { file, format: "cjs", codeSplitting: false },
   });
   return file;
@@ -40,7 +39,10 @@ async function faultsOf({ family, first, count, size }) {
   const faults = [];
   for (let next = first; next < first + count; ) {
     const job = JSON.stringify({ family, root: makeWorkspace(), first: next, end: first + count, size });
-    const child = fork(worker, [job], { execArgv: [`--max-old-space-size=${HEAP_CAP_MB}`] });
+    const child = fork(worker, [job], {
+      execArgv: [`--max-old-space-size=${HEAP_CAP_MB}`],
+      env: { ...process.env, NODE_PATH: resolve("node_modules") },
+    });
     const cap = setTimeout(() => child.kill("SIGKILL"), CASE_CAP_MS);
     let current = { index: next };
     child.on("message", (message) => {

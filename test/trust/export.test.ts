@@ -73,7 +73,7 @@ test("a cut, dropped or edited line is refused by its number, and no store is ma
     await expectRefused(
       lines.with(
         index,
-        line.replace(/\d/, (digit) => (Number(digit) % 9) + 1),
+        line.replace(/\d|.(?="}$)/, (character) => (character === "1" ? "2" : "1")),
       ),
       index + 1,
     );

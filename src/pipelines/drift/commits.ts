@@ -1,5 +1,3 @@
-import { existsSync } from "node:fs";
-import { dirname, join } from "node:path";
 import { localDay } from "../../core/time.ts";
 import { readGit } from "../workspace/git.ts";
 
@@ -16,16 +14,8 @@ export interface Commit {
   body: string;
 }
 
-/** Starting git costs as much as the rest of a small report, so the folders are asked first. */
-function isInRepository(root: string): boolean {
-  for (let folder = root; !existsSync(join(folder, ".git")); folder = dirname(folder))
-    if (folder === dirname(folder)) return false;
-  return true;
-}
-
 /** The latest commits, newest first. Empty without git or a repository. */
 export function recentCommits(root: string): Commit[] {
-  if (!isInRepository(root)) return [];
   const log = readGit(root, ["log", "-z", `--max-count=${COMMITS_SEARCHED}`, "--format=%H%n%at%n%s%n%b", "HEAD", "--"]);
   return (log?.split("\0") ?? []).filter(Boolean).map((record) => {
     const [hash = "", seconds, text = "", ...body] = record.split("\n");

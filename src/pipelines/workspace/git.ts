@@ -1,4 +1,5 @@
-import { dirname } from "node:path";
+import { existsSync } from "node:fs";
+import { dirname, join } from "node:path";
 
 // A repository's own config must not get to run anything: no monitor, no signature check, no lazy fetch.
 const INERT = ["core.fsmonitor=false", "protocol.allow=never", "log.showSignature=false"].flatMap((setting) => [
@@ -6,8 +7,16 @@ const INERT = ["core.fsmonitor=false", "protocol.allow=never", "log.showSignatur
   setting,
 ]);
 
+/** Starting git costs as much as the rest of a small report, so the folders are asked first. */
+function isInRepository(root: string): boolean {
+  for (let folder = root; !existsSync(join(folder, ".git")); folder = dirname(folder))
+    if (folder === dirname(folder)) return false;
+  return true;
+}
+
 /** The output of a git command that only reads, or undefined where there is no git or no repository. */
 export function readGit(folder: string, args: string[], input = ""): string | undefined {
+  if (!isInRepository(folder)) return undefined;
   const { status, stdout } = process
     .getBuiltinModule("node:child_process")
     .spawnSync("git", ["-C", folder, "--no-pager", ...INERT, ...args], {

@@ -1,5 +1,6 @@
 import { existsSync, readdirSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
+import { gunzipSync } from "node:zlib";
 import { expect, test } from "vitest";
 import { openSqlite } from "../src/core/sqlite.ts";
 import { openStore } from "../src/core/store/open.ts";
@@ -91,4 +92,17 @@ test("text that UTF-8 cannot hold, and NUL, leave the chain whole", async () => 
   await spine("update", { id, status: "blocked", reason: "\udc00" });
   expect(await spine("get", { id })).toMatchObject({ title: "half \ufffd", body: "a\0b 😀" });
   expectSoundStore(spine);
+});
+
+test.each(MIGRATIONS.map((_, index) => index + 1))("a store of format %i opens whole, and takes writes", (format) => {
+  const root = makeWorkspace({ [STORE]: gunzipSync(readFileSync(`fixtures/stores/format-${format}.db.gz`)) });
+  expect(cli(root, ["list", "--all", "--json"]).json.total).toBe(26);
+  expect(cli(root, ["get", "T-53V5GS", "--json"]).json).toMatchObject({
+    status: "done",
+    evidence: "3/3 passed",
+    children: [{ title: "Order the rye" }],
+    sources: expect.arrayContaining([expect.objectContaining({ surface: "registry", line: 6 })]),
+  });
+  expect(cli(root, ["create", "One more"]).status).toBe(0);
+  expect(cli(root, ["audit"]).status).toBe(0);
 });

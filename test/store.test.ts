@@ -1,11 +1,12 @@
-import { existsSync, readdirSync, readFileSync, statSync } from "node:fs";
-import { join } from "node:path";
+import { cpSync, existsSync, readdirSync, readFileSync, rmSync, statSync } from "node:fs";
+import { join, resolve } from "node:path";
 import { gunzipSync } from "node:zlib";
 import { expect, test } from "vitest";
 import { openSqlite } from "../src/core/sqlite.ts";
 import { openStore } from "../src/core/store/open.ts";
 import { MIGRATIONS } from "../src/core/store/schema.ts";
 import { withBoard } from "./support/board.ts";
+import { mcpAt } from "./support/mcp.ts";
 import { cli, commitAll, git, spineAt } from "./support/spine.ts";
 import { expectSoundStore } from "./support/store.ts";
 import { makeWorkspace, writeFiles } from "./support/workspace.ts";
@@ -105,4 +106,12 @@ test.each(MIGRATIONS.map((_, index) => index + 1))("a store of format %i opens w
   });
   expect(cli(root, ["create", "One more"]).status).toBe(0);
   expect(cli(root, ["audit"]).status).toBe(0);
+});
+
+test("a server whose installation is replaced says so", async () => {
+  const root = makeWorkspace();
+  cpSync("dist", join(root, "dist"), { recursive: true });
+  const { call } = await mcpAt(root, { NODE_PATH: resolve("node_modules") }, join(root, "dist/spine.cjs"));
+  rmSync(join(root, "dist"), { recursive: true });
+  await expect(call("create", { title: "After" })).rejects.toMatchObject({ code: "upgraded" });
 });

@@ -101,6 +101,12 @@ export interface Refusal {
 
 export function refusalOf(error: unknown): Refusal {
   if (error instanceof SpineError) return { error: { code: error.code, message: error.message, hint: error.hint } };
+  // The bundle's pieces load on first use, and an upgrade gives them new names.
+  if (codeOf(error) === "ENOENT" && /\.cjs(\.cache)?'$/.test(messageOf(error))) {
+    return {
+      error: { code: "upgraded", message: "Spine was upgraded while this process was running.", hint: "Restart it." },
+    };
+  }
   const hint = codeOf(error)
     ? "Check that path and its permissions, then try again."
     : "This is a fault in Spine. SPINE_DEBUG=1 shows where.";

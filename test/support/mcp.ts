@@ -4,9 +4,9 @@ import { onTestFinished } from "vitest";
 import { BIN, isolatedEnv } from "./spine.ts";
 
 /** The SDK's own client on the built server. `call` gives a tool's answer, or throws its refusal. */
-export async function mcpAt(root, env = {}) {
+export async function mcpAt(root, env = {}, bin = BIN) {
   const client = new Client({ name: "test-client", version: "1" });
-  const server = { command: process.execPath, args: [BIN, "mcp"], cwd: root, env: isolatedEnv(root, env) };
+  const server = { command: process.execPath, args: [bin, "mcp"], cwd: root, env: isolatedEnv(root, env) };
   await client.connect(new StdioClientTransport(server));
   onTestFinished(() => client.close());
   const call = async (name, input = {}) => {

@@ -25,7 +25,7 @@ export function ownSessions(files: SourceFiles, home: string, wanted: Set<string
     for (const { name: transcript, path } of files.list(project.path)) {
       const id = listId(transcript.replace(/\.jsonl$/, ""));
       if (!transcript.endsWith(".jsonl") || !wanted.has(id)) continue;
-      // /work/app-two and /work/app/two share a folder name, so the transcript's own record comes first.
+      // /code/app-two and /code/app/two share a folder name, so the transcript's own record comes first.
       const started =
         startingFolder(files, path, name) ?? roots.map((root) => folderNamed(files, root, name)).find(Boolean);
       const inside = started ? roots.map((root) => displayPath(root, started)).find(isInside) : undefined;

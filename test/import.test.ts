@@ -166,6 +166,26 @@ test("proof beside a done mark is harvested, also when it turns up later", async
   expectSoundStore(spine);
 });
 
+test.each([
+  ["a commit", (hash) => `(commit ${hash})`, "done"],
+  ["a bare hash", (hash) => `(${hash})`, "done"],
+  ["a pull request", () => "(https://example.com/pull/2)", "done"],
+  ["named evidence", () => "— evidence: `out.md`", "done"],
+  ["background reading", () => "— see `out.md`", "reported_done"],
+])("a phase that is ticked with %s keeps its task", async (_, note, status) => {
+  const roadmap = ".planning/ROADMAP.md";
+  const { root, id, reimport } = await imported({ [roadmap]: "- [ ] Phase 1: Keel\n", "out.md": "x" });
+  const { items } = await reimport({ [roadmap]: `- [x] Phase 1: Keel ${note(commitAll(root))}\n` });
+  expect(items).toMatchObject([{ task: id, title: "Phase 1: Keel", status }]);
+});
+
+test("a phase that cites a change while open stays open, keeps the words, and keeps its task when ticked", async () => {
+  const roadmap = (box) => ({ ".planning/ROADMAP.md": `- [${box}] Phase 1: Keel (https://example.com/pull/2)\n` });
+  const { spine, id, reimport } = await imported(roadmap(" "));
+  expect(await spine("get", { id })).toMatchObject({ status: "pending", body: "(https://example.com/pull/2)" });
+  expect((await reimport(roadmap("x"))).items).toMatchObject([{ task: id, status: "done" }]);
+});
+
 test("a link that trails a ticked sentence is proof; the file that the sentence is about is not", async () => {
   const { first } = await imported({
     "app.ts": "",

@@ -1,5 +1,8 @@
 const MAX_CANDIDATES = 20;
 const TOKEN = /https?:\/\/[^\s<>"`|\]]+|`[^`\n]+`|[^\s<>"'`|()[\]{},;*]+/g;
+const LONGEST_CITATION = 300;
+const CITATION = /\s(\(|(?:--?|->|[—–→])\s)(?:(see|commit|evidence|proof):?\s)?`?([^\s`()]+)`?\)?\.?$/i;
+const CHANGE = /^(?=.*\d)(?=.*[a-f])[0-9a-f]+$|^https?:.*\/(?:pull|pr|commit|merge_requests)\/\w/;
 
 /**
  * Candidate evidence in a piece of markdown, in the order written: URLs, commit hashes and file paths.
@@ -16,6 +19,21 @@ export function proofIn(text: string): string[] {
     if (found.size >= MAX_CANDIDATES) break;
   }
   return [...found];
+}
+
+/**
+ * A note at the end of a line that only cites something: `(1a2b3c4)`, `— https://…`, `(see out.md)`.
+ * `isOutcome` says that it names a change or calls itself proof, so that it cannot be background reading.
+ */
+export function citationEnding(text: string): { at: number; proof: string; isOutcome: boolean } | undefined {
+  const found = CITATION.exec(text.slice(-LONGEST_CITATION));
+  const [note = "", opening = "", cue = "", cited = ""] = found ?? [];
+  const proof = candidate(cited);
+  if (!proof) return undefined;
+  const isOutcome = CHANGE.test(proof) || /^(?:commit|evidence|proof)$/i.test(cue);
+  // A file alone, as in "Fix the crash (`app.ts`)", says where the work is.
+  if (!isOutcome && !cue && !/[→>]/.test(opening) && !proof.includes("://")) return undefined;
+  return { at: text.length - note.length, proof, isOutcome };
 }
 
 function candidate(token: string): string | undefined {

@@ -209,6 +209,16 @@ describe("a thread", () => {
     expect((await bullet("Revert 1a2b3c4")).proof).toBeUndefined();
   });
 
+  test.each([
+    ["Ship the crates — https://example.com/1", ["https://example.com/1"]],
+    ["Write the guide → out.md", ["out.md"]],
+    ["Fix `app.ts` (see `docs/fix.md`)", ["docs/fix.md"]],
+    ["Fix the crash (`app.ts`)", undefined],
+    ["Read https://example.com/1", undefined],
+  ])("takes a closing citation as proof: %s", async (text, proof) => {
+    expect((await bullet(`[x] ${text}`)).proof).toEqual(proof);
+  });
+
   test("takes configured status words", async () => {
     const settings = { statusWords: { done: ["erledigt"] } };
     expect(await bullet("Ofen prüfen — erledigt", { settings })).toMatchObject({ title: "Ofen prüfen", claim: "done" });

@@ -1,6 +1,7 @@
 import type { Statement } from "../../core/item.ts";
 import { isStruck, plainText } from "../markdown/inline.ts";
 import type { Span } from "../markdown/outline.ts";
+import { citationEnding } from "../proof.ts";
 import type { StatusWords } from "../status-words.ts";
 import { canonical, PHASE_NUMBER, PHASE_WORD, planId } from "./numbers.ts";
 import { boxStatement, fieldStatement, quoted, remarkIn, spanFrom } from "./statements.ts";
@@ -126,7 +127,10 @@ export function phaseDeclaredBy(
   // In "Phase 3: Complete" the word is the name, so remarks are looked for after its first character.
   const from = nameStart + (separator && /\p{L}/u.test(tail.text[nameStart] ?? "") ? 1 : 0);
   const marks = marksOf(spanFrom(span, 0, lead.length), spanFrom(tail, from), box, words, struck);
-  const named = tail.text.slice(nameStart, marks.remarkAt === undefined ? undefined : from + marks.remarkAt);
+  const unmarked = tail.text.slice(nameStart, marks.remarkAt === undefined ? undefined : from + marks.remarkAt);
+  // A commit that is noted as the box is ticked is proof, and must not rename the phase.
+  const citation = citationEnding(unmarked.trimEnd());
+  const named = citation?.isOutcome ? unmarked.slice(0, citation.at) : unmarked;
   const isBold = lead.includes("**") && !separator?.includes("**");
   const cut = form === "heading" ? -1 : named.search(isBold ? /\*\*/ : /\s(?:--?|[—–])\s/);
   // "Phase 3 (Complete): Oars", and "Phase 3: REMOVED", which holds a number for a phase that is gone.
@@ -140,7 +144,7 @@ export function phaseDeclaredBy(
     ...declared(form, number, span.line),
     isWeak: separator === undefined || range !== undefined || form === "bullet",
     name: cleanName(cut < 0 ? named : named.slice(0, cut)),
-    description: cut < 0 ? "" : plainText(named.slice(cut).replace(/^[*~\s:—–-]+/, "")),
+    description: plainText(unmarked.slice(cut < 0 ? named.length : cut).replace(/^[*~\s:—–-]+/, "")),
     statements: isEarly ? [...marks.statements, early.statement] : marks.statements,
     isStruck: struck,
     besideStatus: tail.text.slice(nameStart + named.length),

@@ -2,7 +2,7 @@ import type { SourceItem, Surface } from "../../core/item.ts";
 import { normalise, shorten } from "../../core/text.ts";
 import { plainText } from "../markdown/inline.ts";
 import { isOrder } from "../orders.ts";
-import { proofIn } from "../proof.ts";
+import { citationEnding, proofIn } from "../proof.ts";
 import type { StatusWords } from "../status-words.ts";
 import { statusOf } from "./claims.ts";
 import type { Note } from "./find.ts";
@@ -75,7 +75,9 @@ function withNested(subject: string, nested: string): string {
 /** In "[x] Fix `app.ts`" the file is what the task is about, and was there before it was done. */
 function proofOf(markdown: string, subject: string): string[] {
   const isReport = /\b(?:[a-z]{3,}ed|done|sent|paid|live|built|written)\b/i.test(subject) && !isOrder(subject);
+  const cited = citationEnding(markdown.trimEnd())?.proof;
   return proofIn(markdown).filter(
-    (proof) => isReport || /^[0-9a-f]+$/.test(proof) || !subject.replaceAll("\\", "/").includes(proof),
+    (proof) =>
+      isReport || proof === cited || /^[0-9a-f]+$/.test(proof) || !subject.replaceAll("\\", "/").includes(proof),
   );
 }

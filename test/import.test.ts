@@ -322,3 +322,17 @@ test("an earlier store's tasks keep their ids and their exact statuses", async (
     { task: "task-2", status: "failed", action: "unchanged" },
   ]);
 });
+
+test("an item labelled with a task's id is that task; one that only mentions the id is not", async () => {
+  const { spine, reimport } = await imported({});
+  const { id } = await spine("create", { title: "Scrape the barnacles" });
+  const threads = [`Hull cleaning (${id})`, `Repaint after ${id}`, "Buy brushes (T-000000)"].map(
+    (thread) => `- ${thread}\n`,
+  );
+  const { items } = await reimport({
+    [REGISTRY]: `- [ ] ${id}: Bottom job\n`,
+    "context/memory/2026-09-01.md": `### Open threads\n${threads.join("")}`,
+  });
+  expect(items.map(({ task }) => task === id)).toEqual([true, true, false, false]);
+  expect((await reimport({})).summary.unchanged).toBe(4);
+});

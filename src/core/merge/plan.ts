@@ -12,6 +12,7 @@ import { type Entry, headOf } from "./entry.ts";
 import { withoutErased } from "./erased.ts";
 import { identify, joinMirrors } from "./identify.ts";
 import { APART_MARK } from "./kept-apart.ts";
+import { joinNamedTasks } from "./named-tasks.ts";
 import { resolveRelations } from "./relations.ts";
 import { followRenamedClients } from "./renamed-clients.ts";
 import { type Conflict, type MergeContext, mergeTask, type Side } from "./three-way.ts";
@@ -62,6 +63,7 @@ export function planImport(found: Reading[], view: StoreView, options: PlanOptio
 
   followRenamedClients(surfaces, readings);
   joinMirrors(entries, storedHandles(unread, view));
+  joinNamedTasks(entries, view);
   const likenesses = surfaces.flatMap(joinClosedCopies).concat(joinByText(surfaces, entries, unread, view));
   const plan: ImportPlan = {
     entries,

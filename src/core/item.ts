@@ -215,3 +215,8 @@ export function place({ file, line }: Pick<SourceItem, "file" | "line">): string
 export function rowIdOf({ ref, key }: Pick<SourceItem, "ref" | "key">): string {
   return ref ?? key;
 }
+
+/** Whether the surface exists in the workspace. */
+export function isFound({ files, items }: Reading): boolean {
+  return files.length + items.length > 0;
+}

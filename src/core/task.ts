@@ -87,6 +87,16 @@ export interface Task {
   erasedAt?: string;
 }
 
+/** The task that `id` stands for after any merges. */
+export function afterMerges<Row extends Pick<Task, "mergedInto">>(
+  id: string,
+  find: (id: string) => Row | undefined,
+): Row | undefined {
+  let task = find(id);
+  while (task?.mergedInto) task = find(task.mergedInto);
+  return task;
+}
+
 /** Values to set; null clears a field. */
 export type Patch<Row> = { [Field in keyof Row]?: Row[Field] | null | undefined };
 

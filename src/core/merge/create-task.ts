@@ -1,5 +1,6 @@
 import { compact } from "../collections.ts";
 import type { Change, Draft } from "../events.ts";
+import { partKey } from "../fold.ts";
 import { isClosing, type Surface } from "../item.ts";
 import { type Moment, statusPatch } from "../rules.ts";
 import type { Link, Patch, Status, Task } from "../task.ts";
@@ -37,7 +38,7 @@ export function isDurable({ item }: Entry): boolean {
 }
 
 export function distinctLinks(links: Link[]): Link[] {
-  return [...new Map(links.map((link) => [`${link.linkType} ${link.toTask}`, link])).values()];
+  return [...new Map(links.map((link) => [partKey("links", link), link])).values()];
 }
 
 /** The event that creates the task of `lead`, bound to all of `entries`. */

@@ -1,5 +1,6 @@
 import type { SourceItem } from "../item.ts";
 import { isRow } from "../matching/rows.ts";
+import { afterMerges } from "../task.ts";
 import { type Entry, follow } from "./entry.ts";
 import type { StoreView } from "./view.ts";
 
@@ -19,8 +20,7 @@ export function joinNamedTasks(entries: Entry[], view: StoreView): void {
   for (const entry of entries) {
     const id = entry.task || entry.skip || entry.follows ? undefined : idNamedBy(entry.item);
     if (id === undefined) continue;
-    let task = view.state(id).row;
-    while (task?.mergedInto) task = view.state(task.mergedInto).row;
+    const task = afterMerges(id, (next) => view.state(next).row);
     if (task?.erasedAt) entry.skip = "erased";
     else if (task && task.kind !== "job") Object.assign(entry, { task: task.id, reason: `names ${id}` });
     else {

@@ -1,6 +1,7 @@
 import { groupBy } from "../collections.ts";
 import type { Draft } from "../events.ts";
 import type { Evidence } from "../evidence.ts";
+import { partKey } from "../fold.ts";
 import { importedTaskId } from "../ids.ts";
 import { type Problem, type Reading, SKIP_REASONS, type SourceItem } from "../item.ts";
 import type { Moment } from "../rules.ts";
@@ -154,11 +155,11 @@ function draftChanges(plan: ImportPlan, view: StoreView, options: PlanOptions): 
   options.prove(withProof.map(({ item }) => item)).forEach((evidence, index) => {
     (withProof[index] as Entry).evidence = evidence;
   });
-  const vanished = new Set(plan.vanished.map(({ binding }) => `${binding.surface}\n${binding.key}`));
+  const vanished = new Set(plan.vanished.map(({ binding }) => partKey("bindings", binding)));
   const context: MergeContext = {
     moment: options.moment,
     settled: options.settled ?? (() => undefined),
-    hasVanished: ({ surface, key }) => vanished.has(`${surface}\n${key}`),
+    hasVanished: (binding) => vanished.has(partKey("bindings", binding)),
     evidenceIsGone: options.evidenceIsGone,
     conflicts: plan.conflicts,
   };

@@ -1,5 +1,6 @@
 import { compact, sameData } from "../collections.ts";
 import type { Draft, State } from "../events.ts";
+import { partKey } from "../fold.ts";
 import type { Moment } from "../rules.ts";
 import type { Binding, Link, Patch, Status, Task } from "../task.ts";
 import { completionRefusal, skipsGate } from "../workflow/gates.ts";
@@ -51,9 +52,9 @@ class TaskMerge {
     this.task = state.row as Task;
     this.state = state;
     this.context = context;
-    const stored = new Map(state.bindings?.map((binding) => [`${binding.surface}\n${binding.key}`, binding]));
+    const stored = new Map(state.bindings?.map((binding) => [partKey("bindings", binding), binding]));
     this.mentions = entries.map((entry) => {
-      const base = entry.known && stored.get(`${entry.known.surface}\n${entry.known.key}`);
+      const base = entry.known && stored.get(partKey("bindings", entry.known));
       return {
         entry,
         base,
@@ -209,7 +210,7 @@ class TaskMerge {
   }
 
   private mergeLinks(): [added: Link[], removed: Link[]] {
-    const nameOf = ({ linkType, toTask }: Link): string => `${linkType} ${toTask}`;
+    const nameOf = (link: Link): string => partKey("links", link);
     const before = this.mentions.flatMap(({ base }) => base?.seen?.links ?? []);
     const after = this.mentions.flatMap(({ entry }) => entry.links ?? []);
     const [was, is, stored] = [before, after, this.state.links ?? []].map((links) => new Set(links.map(nameOf)));

@@ -4,7 +4,7 @@ import type { Surface } from "../../core/item.ts";
 import { APART_MARK, MAYBE_SAME_MARK } from "../../core/merge/plan.ts";
 import { hasGoneQuiet, quietBefore } from "../../core/rules.ts";
 import { marksOfKind } from "../../core/store/marks.ts";
-import { isOpen } from "../../core/task.ts";
+import { afterMerges, isOpen } from "../../core/task.ts";
 import { shorten } from "../../core/text.ts";
 import { itemsOf, lastSeen, locateItems, named, raise, standingTasks } from "./raise.ts";
 import type { BriefTask, Survey } from "./survey.ts";
@@ -14,8 +14,7 @@ const FLEETING: readonly Surface[] = ["native-tasks", "statusline", "memory"];
 
 /** The task that `id` stands for after any merges. */
 function survivorOf(survey: Survey, id: string): BriefTask | undefined {
-  let task = survey.tasks().get(id);
-  while (task?.mergedInto) task = survey.tasks().get(task.mergedInto);
+  const task = afterMerges(id, (next) => survey.tasks().get(next));
   return task?.erasedAt ? undefined : task;
 }
 

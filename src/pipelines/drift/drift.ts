@@ -1,5 +1,6 @@
 import { groupBy } from "../../core/collections.ts";
 import { type DriftReport, FINDING_KINDS, FINDING_LEVELS, type Finding, type FindingKind } from "../../core/finding.ts";
+import { isFound } from "../../core/item.ts";
 import type { Page } from "../../core/store/task-queries.ts";
 import { readForImport } from "../import/import.ts";
 import type { Workspace } from "../workspace/workspace.ts";
@@ -80,9 +81,7 @@ export function driftReport(survey: Survey, { kind, limit = Infinity, offset = 0
     dismissed,
     nextOffset: offset + limit < findings.length ? offset + limit : null,
     imported: survey.workspace.hasStore,
-    surfaces: survey.readings
-      .filter(({ files, items }) => files.length + items.length > 0)
-      .map(({ surface }) => surface),
+    surfaces: survey.readings.filter(isFound).map(({ surface }) => surface),
     flows: flowsOf(survey, findings),
     problems: survey.plan.problems,
   };

@@ -1,5 +1,5 @@
 import { SpineError } from "../../core/errors.ts";
-import type { Surface } from "../../core/item.ts";
+import { isFound, type Surface } from "../../core/item.ts";
 import { ERASED_MARK } from "../../core/merge/erased.ts";
 import { type ImportPlan, type PlanOptions, planImport } from "../../core/merge/plan.ts";
 import { moveLines, raiseImportedCount, viewOf } from "../../core/store/import-state.ts";
@@ -103,8 +103,7 @@ export async function previewImport(workspace: Workspace, options: ImportOptions
 export async function runImport(workspace: Workspace, options: ImportOptions = {}): Promise<ImportReport> {
   const readings = await readForImport(workspace, options);
   // A store would turn a folder where this was typed by mistake into the workspace of all below it.
-  if (!workspace.hasStore && readings.every(({ files, items }) => files.length + items.length === 0))
-    return previewOf(workspace, readings, options);
+  if (!workspace.hasStore && !readings.some(isFound)) return previewOf(workspace, readings, options);
   return workspace.write(({ store }) => {
     const plan = planFor(workspace, store, readings, options);
     return importReport(applyPlan(workspace, store, readings, plan), readings, plan, workspace.now());

@@ -1,4 +1,4 @@
-import type { Claim, Problem, Reading, Surface } from "../../core/item.ts";
+import { type Claim, isFound, type Problem, type Reading, type Surface } from "../../core/item.ts";
 import type { Action, Entry } from "../../core/merge/entry.ts";
 import type { ImportPlan, Suggestion } from "../../core/merge/plan.ts";
 import { isLive } from "../../core/staleness.ts";
@@ -67,12 +67,10 @@ export function importReport(
 ): ImportReport {
   const today = localDay(now);
   const items = entries.map((entry) => reportItem(entry, today));
-  const surfaces = readings
-    .filter((reading) => reading.files.length > 0 || reading.items.length > 0)
-    .map(({ surface, files }) => ({
-      surface,
-      files: files.length,
-      summary: summaryOf(items.filter((item) => item.surface === surface)),
-    }));
+  const surfaces = readings.filter(isFound).map(({ surface, files }) => ({
+    surface,
+    files: files.length,
+    summary: summaryOf(items.filter((item) => item.surface === surface)),
+  }));
   return { run, summary: summaryOf(items), surfaces, items, suggestions, problems };
 }

@@ -34,3 +34,7 @@ export function dismissalTest(store: Store): (finding: Finding) => boolean {
     return dismissed !== undefined && dismissed === dismissalOf(finding).value;
   };
 }
+
+export function hasDismissals(store: Store): boolean {
+  return marksOfKind(store, DISMISSED_MARK).length > 0;
+}

@@ -94,8 +94,7 @@ function planReconcile(workspace: Workspace, store: Store, readings: SourceReadi
     logDamage: null,
     problems: plan.problems,
   };
-  const edits = { ...editsToMake(after), problems: plan.problems };
-  return { report, plan, sessions, drafts, drift, ids, edits };
+  return { report, plan, sessions, drafts, drift, ids, edits: editsToMake(after) };
 }
 
 function receiptOf({ drift, advice, needVerification, expired, moved, missing }: ReconcileReport, findings: string[]) {

@@ -9,7 +9,7 @@ import type { Problem, Reading, SourceItem, Surface } from "../../core/item.ts";
 import { rowIdOf } from "../../core/item.ts";
 import { staleStatements } from "../../core/staleness.ts";
 import { contradictions } from "../drift/contradictions.ts";
-import { dismissalTest } from "../drift/dismissals.ts";
+import { dismissalTest, hasDismissals } from "../drift/dismissals.ts";
 import { type Survey, surveyOf } from "../drift/survey.ts";
 import { readForImport } from "../import/import.ts";
 import { readSurface, type SourceReading } from "../import/read-sources.ts";
@@ -55,7 +55,8 @@ export type EditsToMake = Pick<SyncPlan, "left" | "problems"> & { wanted: Wanted
 /** What a survey wants written, except where a person has dismissed the finding and so chosen to leave the source. */
 export function editsToMake(survey: Survey): EditsToMake {
   const { wanted, left } = wantedEdits(survey);
-  const stale = wanted.length > 0 ? [...contradictions(survey)].filter(({ kind }) => kind.startsWith("stale-")) : [];
+  const mayBeDismissed = wanted.length > 0 && hasDismissals(survey.store);
+  const stale = mayBeDismissed ? [...contradictions(survey)].filter(({ kind }) => kind.startsWith("stale-")) : [];
   const dismissed = new Set(stale.filter(dismissalTest(survey.store)).map(({ task }) => task));
   return {
     wanted: wanted.filter(({ task }) => !dismissed.has(task.id)),
